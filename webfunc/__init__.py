@@ -1,0 +1,1 @@
+"""Says what a website is for."""

@@ -1,0 +1,1 @@
+"""Pure functions of a snapshot: what a page shows, with no browser, socket or clock."""

@@ -1,0 +1,23 @@
+"""What the process that keeps order hands to a worker, and what comes back."""
+
+import msgspec
+
+from webfunc.result import Result
+
+
+class Job(msgspec.Struct, frozen=True, kw_only=True):
+    input: str  # as the user gave it: a URL or a bare domain, unless `path` is set
+    path: str | None = None  # a saved page or a snapshot that the user named
+    content: bytes | None = None  # that file's bytes, for a worker on another machine
+    trusted: bool = False  # typed on the command line, so its own host and port may be private
+    names: tuple[str, ...] = ()  # business names to match against the page, one for each row that has this URL
+    site_reading: bytes | None = None  # an earlier Outcome's, so that a site's supporting pages are read once
+    keep_site_reading: bool = False
+    snapshot_only: bool = False  # return the snapshot and ask no model
+
+
+class Outcome(msgspec.Struct, frozen=True, kw_only=True):
+    result: Result  # with `snapshot_only`, it has the status but no labels
+    name_matches: tuple[float | None, ...] = ()  # one for each of the job's names
+    snapshot: bytes | None = None  # gzipped, ready to write
+    site_reading: bytes | None = None  # opaque

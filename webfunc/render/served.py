@@ -1,0 +1,127 @@
+"""HTML as a server sent it, turned into a page without a browser."""
+
+import re
+from collections.abc import Mapping
+
+from lxml import etree
+from w3lib.encoding import html_to_unicode
+
+from webfunc.render import limits
+from webfunc.snapshot import TEXT, Dom, Page
+
+CUT_NOTE = "the page is huge: only its first part was read"
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
+_NO_ATTRIBUTES: dict[str, str] = {}
+
+
+def decode_html(body: bytes, content_type: str | None) -> str:
+    return html_to_unicode(content_type, body)[1]
+
+
+def kept_headers(headers: Mapping[str, str]) -> dict[str, str]:
+    return {name: headers[name][: limits.MAX_ATTRIBUTE] for name in limits.KEPT_HEADERS if name in headers}
+
+
+def parse_page(
+    html: str | bytes, url: str, status: int = 200, headers: Mapping[str, str] | None = None, requested_url: str = ""
+) -> Page:
+    kept = kept_headers(headers or {})
+    too_long = len(html) > limits.MAX_BODY_BYTES
+    html = html[: limits.MAX_BODY_BYTES]
+    builder = _DomBuilder()
+    builder.read(html if isinstance(html, str) else decode_html(html, kept.get("content-type")))
+    notes = [CUT_NOTE] if too_long or builder.cut else []
+    return Page(
+        requested_url=requested_url or url, url=url, status=status, headers=kept, notes=notes, dom=builder.dom()
+    )
+
+
+class _Full(Exception):
+    pass
+
+
+class _DomBuilder:
+    """An lxml parser target. Events spare building lxml's own tree, and have no limit on depth."""
+
+    def __init__(self) -> None:
+        self.tags: list[str] = []
+        self.parents: list[int] = []
+        self.texts: list[str] = []
+        self.attrs: list[dict[str, str]] = []
+        self.cut = False
+        self._open = [-1]
+        self._opaque_depth = 0
+        self._pending: list[str] = []
+        self._room = limits.MAX_TEXT
+        self.data = self._pending.append
+
+    def read(self, html: str) -> None:
+        parser = etree.HTMLParser(target=self, encoding="utf-8", huge_tree=True)
+        try:
+            parser.feed(html.encode(errors="replace").replace(b"\0", b"") or b" ")
+            parser.close()
+        except _Full:
+            self.cut = True
+        except etree.XMLSyntaxError:
+            pass  # a document without a single element
+
+    def dom(self) -> Dom:
+        return Dom(self.tags, self.parents, self.texts, self.attrs) if self.tags else Dom(["html"], [-1], [""], [{}])
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if self._opaque_depth:
+            self._opaque_depth += 1
+            return
+        if self._pending:
+            self._add_text()
+        if len(self.tags) >= limits.MAX_NODES or self._room <= 0:
+            raise _Full
+        parent = self._open[-1]
+        if parent < 0 and self.tags:
+            parent = 0  # content after </html> belongs to the document, as in a browser
+        kept = _NO_ATTRIBUTES
+        if attributes:
+            kept = {k: v[: limits.MAX_ATTRIBUTE] for k, v in attributes.items() if k in limits.KEPT_ATTRIBUTES}
+        self._open.append(len(self.tags))
+        if tag == "template" and "shadowrootmode" in attributes:
+            tag = "div"
+        self.tags.append(tag)
+        self.parents.append(parent)
+        self.texts.append("")
+        self.attrs.append(kept)
+        if tag in limits.OPAQUE_TAGS:
+            self._opaque_depth = 1
+
+    def end(self, tag: str) -> None:
+        if self._opaque_depth > 1:
+            self._opaque_depth -= 1
+            return
+        if self._opaque_depth:
+            self._opaque_depth = 0
+            if tag == "script" and "ld+json" in self.attrs[-1].get("type", "").lower():
+                self.attrs[-1]["json"] = self._spend("".join(self._pending).strip())
+            self._pending.clear()
+        elif self._pending:
+            self._add_text()
+        if len(self._open) > 1:
+            self._open.pop()
+
+    def close(self) -> None:
+        pass
+
+    def _add_text(self) -> None:
+        text = " ".join("".join(self._pending).split())
+        self._pending.clear()
+        if text and not text.isprintable():
+            text = _UNPRINTABLE.sub("", text)
+        if text and self.tags:
+            self.tags.append(TEXT)
+            self.parents.append(max(self._open[-1], 0))
+            self.texts.append(self._spend(text))
+            self.attrs.append(_NO_ATTRIBUTES)
+
+    def _spend(self, text: str) -> str:
+        room = max(self._room, 0)
+        self._room -= len(text)
+        self.cut |= self._room < 0
+        return text[:room]
