@@ -1,0 +1,92 @@
+"""All that the models may know of a snapshot. Each piece is worked out when it is first asked for."""
+
+from functools import cached_property
+
+from webfunc.features.addresses import Address, distinct_addresses, find_addresses
+from webfunc.features.document import Document
+from webfunc.features.language import page_language
+from webfunc.features.lists import LinkList, minor_lists, nested_lists
+from webfunc.features.menus import Menus, find_menus
+from webfunc.features.phones import find_phones
+from webfunc.features.strict_menus import strict_menu_bars
+from webfunc.sites import site_of
+from webfunc.snapshot import Page, Snapshot
+
+SITE_ROLES = ("home", "contact", "locations")
+
+
+class PageEvidence:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+
+    @cached_property
+    def document(self) -> Document:
+        return Document(self.page)
+
+    @cached_property
+    def language(self) -> str | None:
+        return page_language(self.document)
+
+    @cached_property
+    def addresses(self) -> list[Address]:
+        return find_addresses(self.document)
+
+    @cached_property
+    def phones(self) -> list[str]:
+        return find_phones(self.document)
+
+    @cached_property
+    def menus(self) -> Menus:
+        return find_menus(self.document)
+
+    @cached_property
+    def strict_bars(self) -> list[LinkList]:
+        return strict_menu_bars(self.document)
+
+    @cached_property
+    def minor_lists(self) -> list[LinkList]:
+        return minor_lists(self.document, self.strict_bars)
+
+    @cached_property
+    def nested_lists(self) -> list[LinkList]:
+        return nested_lists(self.document)
+
+
+class Evidence:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.main = PageEvidence(snapshot.page) if snapshot.page else None  # None: the URL is all there is
+        others = [PageEvidence(page) for page in snapshot.supporting]
+        self.supporting = [other for other in others if other.page.role in SITE_ROLES]
+        self.siblings = [other for other in others if other.page.role == "sibling"]
+        self.pages = [self.main, *self.supporting] if self.main else []
+
+    @cached_property
+    def final_url(self) -> str:
+        """Where the visit ended. Like `url`, "" for a saved page that doesn't name its own."""
+        snapshot = self.snapshot
+        if snapshot.page:
+            return snapshot.page.url
+        return (snapshot.failure and snapshot.failure.url) or snapshot.url or ""
+
+    @cached_property
+    def site(self) -> str:
+        return site_of(self.final_url)
+
+    @cached_property
+    def left_domain(self) -> bool:
+        return bool(self.snapshot.url) and site_of(self.snapshot.url or "") != self.site
+
+    @cached_property
+    def url(self) -> str:
+        """The URL to judge: the one asked for or, after a redirect to another site, the destination."""
+        return self.final_url if self.left_domain else self.snapshot.url or ""
+
+    @cached_property
+    def addresses(self) -> list[Address]:
+        """The distinct addresses on all the pages read."""
+        return distinct_addresses([address for page in self.pages for address in page.addresses])
+
+    @cached_property
+    def phones(self) -> list[str]:
+        return list(dict.fromkeys(phone for page in self.pages for phone in page.phones))

@@ -1,0 +1,75 @@
+"""From what a user typed to the URL that is asked for."""
+
+import re
+from urllib.parse import quote, urlsplit, urlunsplit
+
+import idna
+
+MAX_URL_LENGTH = 8192  # what common servers accept
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_SCHEME = re.compile(r"(https?)(?::/{1,3}|//|:\\\\)", re.IGNORECASE)  # with the usual slips
+_WRAPPING = " \t\r\n\xa0\u200b\u200e\u200f\ufeff\"'<>"
+_TRACKING = re.compile(
+    r"(?:utm_\w+|gclid|gbraid|wbraid|fbclid|msclkid|mc_[ce]id|igshid|y_source|srsltid|_ga)(?:=|$)", re.I
+)
+_LABEL = re.compile(r"[a-z0-9_](?:[a-z0-9_-]{0,62})")
+_TOP_LEVEL = re.compile(r"[a-z]{2,}|xn--[a-z0-9-]+")
+_DOTTED_QUAD = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
+_URL_PUNCTUATION = "!$%&'()*+,/:;=?@[]~|^"
+
+
+def has_scheme(text: str) -> bool:
+    return _SCHEME.match(text.strip(_WRAPPING)) is not None
+
+
+def tidy(text: str) -> str | None:
+    """The http(s) URL that a cell means, or None. A bare domain gets https, and tracking parameters go."""
+    text = text.strip(_WRAPPING)
+    if not text or len(text) > MAX_URL_LENGTH or not text.isprintable():
+        return None
+    scheme = "https"
+    rest = text.removeprefix("//")
+    while named := _SCHEME.match(rest):  # forms that add a scheme of their own leave two
+        scheme, rest = named[1].lower(), rest[named.end() :]
+    try:
+        parts = urlsplit(f"//{rest}".replace("\\", "/"))
+        host, port = _ascii_host(parts.hostname or ""), parts.port
+    except (ValueError, idna.IDNAError):
+        return None
+    explicit = has_scheme(text)
+    if not _is_host(host, explicit or port is not None) or ("@" in parts.netloc and not explicit):
+        return None
+    if ":" in host:
+        host = f"[{host}]"
+    netloc = host if port in (None, _DEFAULT_PORTS[scheme]) else f"{host}:{port}"
+    query = "&".join(pair for pair in parts.query.split("&") if not _TRACKING.match(pair))
+    route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""  # an app's page, not a place on one
+    path, query, route = (quote(part, safe=_URL_PUNCTUATION) for part in (parts.path or "/", query, route))
+    return urlunsplit((scheme, netloc, path, query, route))
+
+
+def host_of(url: str) -> str:
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""
+
+
+def endpoint_of(url: str) -> tuple[str, int]:
+    parts = urlsplit(url)
+    return parts.hostname or "", parts.port or _DEFAULT_PORTS.get(parts.scheme, 80)
+
+
+def _ascii_host(host: str) -> str:
+    host = host.rstrip(".")
+    return host if host.isascii() else idna.encode(host, uts46=True).decode()
+
+
+def _is_host(host: str, surely_meant: bool) -> bool:
+    """Without a scheme or a port, "none" and "3.5" are words and numbers, not hosts."""
+    if ":" in host or _DOTTED_QUAD.fullmatch(host):
+        return True
+    labels = host.split(".")
+    if len(host) > 253 or not all(_LABEL.fullmatch(label) for label in labels):
+        return False
+    return surely_meant or (len(labels) > 1 and _TOP_LEVEL.fullmatch(labels[-1]) is not None)
