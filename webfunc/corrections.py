@@ -1,0 +1,106 @@
+"""What the user has taught with `webfunc learn`, and the SQLite file in the user's data folder that keeps it."""
+
+import hashlib
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+import platformdirs
+
+from webfunc.errors import InputError
+
+VERSION = 1
+FOLDER_VARIABLE = "WEBFUNC_DATA_DIR"
+WHOLE_SITE = ""
+_LOCK_WAIT = 30.0  # seconds; another writer holds the file for milliseconds
+
+Field = Literal["function", "kind"]
+
+
+class Correction(msgspec.Struct, frozen=True, kw_only=True):
+    url: str  # the page that it was taught on
+    site: str
+    field: Field
+    label: str
+    page: str  # the URL without what is only spelling, or WHOLE_SITE
+    prefix: str | None = None  # it also holds for the site's pages under this
+    words: dict[str, dict[str, int]] = {}  # what joins `bayes`: the counts for each of its classifiers
+
+
+class Corrections(msgspec.Struct, frozen=True, dict=True):
+    entries: tuple[Correction, ...] = ()  # oldest first
+
+    def fingerprint(self) -> str:
+        return self._fingerprint
+
+    def find(self, field: Field, site: str, scopes: Iterable[str]) -> Correction | None:
+        """The newest correction for the first of these pages or prefixes that has one."""
+        return next((self._index[key] for scope in scopes if (key := (field, site, scope)) in self._index), None)
+
+    @cached_property
+    def _index(self) -> dict[tuple[str, str, str | None], Correction]:
+        return {(each.field, each.site, scope): each for each in self.entries for scope in (each.page, each.prefix)}
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        return hashlib.sha256(msgspec.json.encode(self.entries)).hexdigest()[:16]
+
+
+def file_path() -> Path:
+    folder = os.environ.get(FOLDER_VARIABLE) or platformdirs.user_data_dir("webfunc", appauthor=False)
+    return Path(folder) / "corrections.sqlite"
+
+
+def load() -> Corrections:
+    if not os.path.exists(file_path()):
+        return Corrections()
+    with _database() as database:
+        if not _version(database):  # another process is just creating it
+            return Corrections()
+        rows = database.execute("SELECT entry FROM corrections ORDER BY id")
+        return Corrections(tuple(msgspec.json.decode(entry, type=Correction) for (entry,) in rows))
+
+
+def add(entries: Iterable[Correction]) -> None:
+    """Each replaces what was taught of the same field of the same page, or site, before."""
+    rows = [(_subject(entry), msgspec.json.encode(entry)) for entry in entries]
+    with _database(writing=True) as database:
+        database.executemany("INSERT OR REPLACE INTO corrections (subject, entry) VALUES (?, ?)", rows)
+
+
+def remove(entries: Iterable[Correction]) -> None:
+    rows = [(_subject(entry),) for entry in entries]
+    with _database(writing=True) as database:
+        database.executemany("DELETE FROM corrections WHERE subject = ?", rows)
+
+
+def _subject(entry: Correction) -> str:
+    return f"{entry.field} {entry.site} {entry.page}"
+
+
+@contextmanager
+def _database(*, writing: bool = False) -> Iterator[sqlite3.Connection]:
+    path = file_path()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path, timeout=_LOCK_WAIT, isolation_level=None)) as database, database:
+            database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            if (version := _version(database)) > VERSION:
+                raise InputError(f"{path} holds version {version} corrections, from a newer webfunc: upgrade")
+            if writing and not version:
+                database.execute("CREATE TABLE corrections (id INTEGER PRIMARY KEY, subject TEXT UNIQUE, entry BLOB)")
+                database.execute(f"PRAGMA user_version = {VERSION}")
+            yield database
+    except (sqlite3.Error, msgspec.DecodeError, OSError) as error:
+        advice = f"set {FOLDER_VARIABLE} to another folder" if writing else "pass --ignore-corrections"
+        raise InputError(f"cannot use the corrections in {path} ({error}): move the file away, or {advice}") from error
+
+
+def _version(database: sqlite3.Connection) -> int:
+    version: int = database.execute("PRAGMA user_version").fetchone()[0]
+    return version

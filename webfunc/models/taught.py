@@ -1,0 +1,56 @@
+"""Learning from the user: what a correction covers, and how it changes a model's answer."""
+
+from dataclasses import replace
+
+from webfunc.corrections import WHOLE_SITE, Correction, Corrections, Field
+from webfunc.features.evidence import Evidence
+from webfunc.features.url import parse_url
+from webfunc.models.base import Label, Model, Prediction
+from webfunc.sites import is_shared_host, locate
+
+
+def correction_for(evidence: Evidence, field: Field, label: str) -> Correction:
+    url = parse_url(evidence.url)
+    if field == "kind":
+        page, prefix = url.key, next(iter(url.prefixes), None)
+    elif is_shared_host(evidence.url) and evidence.site == locate(evidence.url).domain:
+        page, prefix = url.key, f"{url.key}/"  # no tenant is named, and the host as a whole is nobody's site
+    else:
+        page, prefix = WHOLE_SITE, None
+    return Correction(url=evidence.url, site=evidence.site, field=field, label=label, page=page, prefix=prefix)
+
+
+def apply_corrections(model: Model, corrections: Corrections | None, evidence: Evidence) -> Prediction:
+    if not corrections or not corrections.entries:
+        return model.predict(evidence)
+    return overrule(model.predict(evidence), corrections, evidence, model.predicts)
+
+
+def overrule(
+    prediction: Prediction, corrections: Corrections, evidence: Evidence, fields: tuple[str, ...]
+) -> Prediction:
+    """The prediction, with each of these fields replaced where a correction covers the page."""
+    if "function" in fields and (found := covering(corrections, "function", evidence)):
+        prediction = replace(prediction, function=_label(found))
+    if "kind" in fields and (found := covering(corrections, "kind", evidence)):
+        prediction = replace(prediction, kind=_label(found))
+    return prediction
+
+
+def covering(corrections: Corrections, field: Field, evidence: Evidence) -> Correction | None:
+    """The narrowest correction that holds for the URL asked for, or for where the visit ended."""
+    urls = [parse_url(url) for url in dict.fromkeys((evidence.url, evidence.final_url))]
+    scopes = [*(url.key for url in urls), *(prefix for url in urls for prefix in url.prefixes), WHOLE_SITE]
+    return corrections.find(field, evidence.site, scopes)
+
+
+def scope_of(correction: Correction) -> str:
+    """Where a correction holds, in words."""
+    if correction.page == WHOLE_SITE:
+        return f"the site {correction.site}"
+    return f"pages under {correction.prefix}" if correction.prefix else f"the page {correction.page}"
+
+
+def _label(correction: Correction) -> Label:
+    reason = f"your correction (webfunc learn): {correction.label} for {scope_of(correction)}"
+    return Label(correction.label, 1.0, [reason])
