@@ -1,0 +1,3 @@
+from webfunc.cli import main
+
+main()
