@@ -1,26 +1,67 @@
-"""Postal addresses on a page."""
+"""Postal addresses on a page, from its markup and its text, with each place counted once."""
 
-from typing import NamedTuple
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
 
-from webfunc.features.document import Document, json_text
+from webfunc.features.addresses.address import Address, distinct_addresses
+from webfunc.features.addresses.markup import json_ld_addresses, labelled_starts, loose_address, microdata_addresses
+from webfunc.features.addresses.prose import addresses_in
+from webfunc.features.document import Document
+from webfunc.features.regions import domain_country, locale_countries
+from webfunc.snapshot import TEXT
 
+__all__ = ["Address", "distinct_addresses", "find_addresses"]
 
-class Address(NamedTuple):
-    text: str
-    node: int | None
-    source: str
-    town: str = ""
-    postcode: str = ""
+_MARKED_REACH = 160  # characters after a label, or of an `<address>`, that its address lies in
 
 
 def find_addresses(document: Document) -> list[Address]:
-    found = []
-    for item in document.json_ld:
-        street, town, code = (json_text(item.get(key)) for key in ("streetAddress", "addressLocality", "postalCode"))
-        if street:
-            found.append(Address(", ".join(filter(None, (street, town, code))), None, "json-ld", town, code))
-    return distinct_addresses(found)
+    found = [*_shown_addresses(document), *microdata_addresses(document), *json_ld_addresses(document)]
+    return distinct_addresses([address for address in found if address])
 
 
-def distinct_addresses(addresses: list[Address]) -> list[Address]:
-    return list({address.text.casefold(): address for address in addresses}.values())
+def _shown_addresses(document: Document) -> Iterator[Address | None]:
+    positions = _Positions(document)
+    text = _without_options(document, positions)
+    found = addresses_in(text, {domain_country(document.url) or "", *locale_countries(document)})
+    elements = [positions.span_of(node) for node in document.by_tag("address")]
+    for start, end, address in found:
+        at = bisect_right(elements, (start, len(text) + 1))
+        marked = at > 0 and start < elements[at - 1][1]
+        yield address._replace(node=positions.element_at(start, end), source="address" if marked else "text")
+    ends = [end for _, end, _ in found]
+    for source, spans in (("address", elements), ("text", [(start, len(text)) for start in labelled_starts(text)])):
+        for start, end in spans:
+            end = min(end, start + _MARKED_REACH)
+            at = bisect_right(ends, start)
+            if start < end and (at == len(found) or found[at][0] >= end):
+                yield loose_address(text[start:end], positions.element_at(start, start + 1), source)
+
+
+def _without_options(document: Document, positions: "_Positions") -> str:
+    """The body's text with drop-down lists blanked out: they offer choices, and give no address."""
+    text, pieces, done = document.body_text, [], 0
+    for start, end in map(positions.span_of, document.by_tag("select")):
+        if done <= start < end:
+            pieces += [text[done:start], "\n" * (end - start)]
+            done = end
+    return "".join([*pieces, text[done:]])
+
+
+class _Positions:
+    """Between places in `body_text` and nodes. That text is the text nodes, with one character between them."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._nodes = [node for node in document.by_tag(TEXT) if document.tags[document.parents[node]] != "title"]
+        self._starts = [0, *accumulate(len(document.texts[node]) + 1 for node in self._nodes)]
+
+    def span_of(self, element: int) -> tuple[int, int]:
+        first, after = (bisect_left(self._nodes, node) for node in (element, self._document.ends[element]))
+        return self._starts[first], self._starts[after] - 1
+
+    def element_at(self, start: int, end: int) -> int:
+        """The smallest element that holds this stretch of text."""
+        first, last = (self._nodes[bisect_right(self._starts, position) - 1] for position in (start, end - 1))
+        return next((node for node in self._document.ancestors(first) if self._document.ends[node] > last), 0)
