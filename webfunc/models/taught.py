@@ -1,28 +1,41 @@
 """Learning from the user: what a correction covers, and how it changes a model's answer."""
 
 from dataclasses import replace
+from typing import cast
+from weakref import WeakKeyDictionary
 
 from webfunc.corrections import WHOLE_SITE, Correction, Corrections, Field
 from webfunc.features.evidence import Evidence
 from webfunc.features.url import parse_url
 from webfunc.models.base import Label, Model, Prediction
+from webfunc.models.bayes import BayesModel
+from webfunc.models.naive_bayes import Bag
+from webfunc.models.store import load_model
 from webfunc.sites import is_shared_host, locate
+
+_taught: WeakKeyDictionary[BayesModel, tuple[str, BayesModel]] = WeakKeyDictionary()  # with the fingerprint
 
 
 def correction_for(evidence: Evidence, field: Field, label: str) -> Correction:
     url = parse_url(evidence.url)
+    words = {}
     if field == "kind":
         page, prefix = url.key, next(iter(url.prefixes), None)
+        words = cast(BayesModel, load_model("bayes")).words(evidence)
     elif is_shared_host(evidence.url) and evidence.site == locate(evidence.url).domain:
         page, prefix = url.key, f"{url.key}/"  # no tenant is named, and the host as a whole is nobody's site
     else:
         page, prefix = WHOLE_SITE, None
-    return Correction(url=evidence.url, site=evidence.site, field=field, label=label, page=page, prefix=prefix)
+    return Correction(
+        url=evidence.url, site=evidence.site, field=field, label=label, page=page, prefix=prefix, words=words
+    )
 
 
 def apply_corrections(model: Model, corrections: Corrections | None, evidence: Evidence) -> Prediction:
     if not corrections or not corrections.entries:
         return model.predict(evidence)
+    if isinstance(model, BayesModel):
+        model = _with_words(model, corrections)
     return overrule(model.predict(evidence), corrections, evidence, model.predicts)
 
 
@@ -54,3 +67,16 @@ def scope_of(correction: Correction) -> str:
 def _label(correction: Correction) -> Label:
     reason = f"your correction (webfunc learn): {correction.label} for {scope_of(correction)}"
     return Label(correction.label, 1.0, [reason])
+
+
+def _with_words(model: BayesModel, corrections: Corrections) -> BayesModel:
+    fingerprint, taught = _taught.get(model, ("", model))
+    if fingerprint != corrections.fingerprint():
+        lessons = [
+            ({source: Bag.of(counts) for source, counts in each.words.items()}, each.label)
+            for each in corrections.entries
+            if each.words
+        ]
+        taught = model.taught(lessons)
+        _taught[model] = corrections.fingerprint(), taught
+    return taught

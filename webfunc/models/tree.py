@@ -11,9 +11,10 @@ from webfunc.features.categories import NamedCategories
 from webfunc.features.evidence import Evidence
 from webfunc.features.url import parse_url
 from webfunc.models.base import Example, Label
+from webfunc.models.classes import FIELDS
 from webfunc.models.filter import NON_SERVICE, FilteredModel
 
-CLASSES = ("single", "brand", "directory", NON_SERVICE)
+CLASSES = FIELDS["function"]
 LARGE_SITE = 150_000  # pages; the one threshold that the paper did not search for
 SEARCH_LIMIT = 25  # each threshold is tried from 1 to this; five times the largest published one
 _QUOTED_ITEMS = 4

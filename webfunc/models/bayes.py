@@ -1,0 +1,261 @@
+"""The second paper's classifier of a page's kind: the URL, the HTML and the siblings each answer, and the surest wins."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from typing import Any, NamedTuple, Self
+
+import msgspec
+
+from webfunc.features.evidence import Evidence, PageEvidence
+from webfunc.features.expansion import expand
+from webfunc.features.terms import terms_of
+from webfunc.features.url import parse_url
+from webfunc.features.url_kinds import Hint, kind_hints
+from webfunc.features.words import Words, tag_words
+from webfunc.models.base import Clue, Example, Label, Model, Prediction
+from webfunc.models.naive_bayes import MANY_SITES, Bag, NaiveBayes, Sample
+
+# The three naive Bayes classifiers, with what each reads.
+SOURCES = {"url": "the URL", "titled": "the URL and title", "html": "the page"}
+MAX_URL_TOKENS = 40  # what follows is a session key or a tracking code
+RULE_PRIOR = (2.7, 3.0)  # a URL rule starts as if right on 2.7 of 3 pages; its record in training is added
+_QUOTED_WORDS = 3
+_DETAILED_WORDS = 8
+
+
+class Reading(NamedTuple):
+    """All that the model takes from a page."""
+
+    url: str
+    title: str = ""
+    language: str | None = None
+    html: Bag | None = None
+
+
+class Vote(NamedTuple):
+    source: str
+    probabilities: list[float]
+    reason: str = ""
+    clues: Sequence[Clue] = ()
+
+    @property
+    def choice(self) -> int:
+        return self.probabilities.index(max(self.probabilities))
+
+
+class _State(msgspec.Struct):
+    classes: list[str]
+    expansions: dict[str, str]
+    rule_precisions: dict[str, float]
+    classifiers: dict[str, Any]
+
+
+class BayesModel(Model):
+    method = "bayes"
+    predicts = ("kind",)
+    reads_siblings = True
+
+    classes: list[str]
+    expansions: dict[str, str]
+    rule_precisions: dict[str, float]
+    classifiers: dict[str, NaiveBayes]
+
+    def fit(self, examples: Iterable[Example]) -> Self:
+        labelled = ((reading_of(each.evidence), each.kind, each.site) for each in examples if each.kind)
+        return self.fit_readings(list(labelled))
+
+    def fit_readings(self, pages: Sequence[tuple[Reading, str, str]]) -> Self:
+        """Learns from (reading, kind, site) triples."""
+        self.classes = sorted({kind for _, kind, _ in pages})
+        self.expansions = _usual_expansions([(reading, site) for reading, _, site in pages])
+        self.rule_precisions = self._measure_rules([(reading.url, kind) for reading, kind, _ in pages])
+        samples: dict[str, list[Sample]] = {source: [] for source in SOURCES}
+        for reading, kind, site in pages:
+            for source, bag in self.bags(reading).items():
+                samples[source].append(Sample(bag, self.classes.index(kind), site))
+        self.classifiers = {name: NaiveBayes.trained(own, len(self.classes)) for name, own in samples.items() if own}
+        return self
+
+    def taught(self, lessons: Sequence[tuple[Mapping[str, Bag], str]]) -> Self:
+        """A copy in which the words of these (bags, kind) pairs have joined the counts."""
+        model = copy(self)
+        model.classes = classes = list(dict.fromkeys([*self.classes, *(kind for _, kind in lessons)]))
+        model.classifiers = {
+            source: classifier.taught(
+                [Sample(bags[source], classes.index(kind), "") for bags, kind in lessons if source in bags],
+                len(classes),
+            )
+            for source, classifier in self.classifiers.items()
+        }
+        return model
+
+    def words(self, evidence: Evidence) -> dict[str, dict[str, int]]:
+        """A page's word counts for each classifier, as plain data for a correction."""
+        reading, html = _read(evidence.url, evidence.main)
+        found = {**self._url_sources(reading), **({"html": html} if html else {})}
+        return {source: words.counts for source, words in found.items()}
+
+    def bags(self, reading: Reading) -> dict[str, Bag]:
+        bags = {source: Bag.of(words.counts) for source, words in self._url_sources(reading).items()}
+        return {**bags, "html": reading.html} if reading.html else bags
+
+    def predict(self, evidence: Evidence, *, details: bool = False) -> Prediction:
+        votes = self.own_votes(*_read(evidence.url, evidence.main))
+        if evidence.siblings:
+            votes.append(self.sibling_vote([_read(each.page.url, each)[0] for each in evidence.siblings]))
+        winner = surest(votes)
+        choice, others = winner.choice, [vote for vote in votes if vote is not winner]
+        # The surest of several answers is too sure, so each one that differs has its say in the confidence.
+        shares = [vote.probabilities[choice] for vote in votes if vote is winner or vote.choice != choice]
+        reasons = [winner.reason] + [self._aside(vote, choice) for vote in others]
+        label = Label(
+            self.classes[choice],
+            sum(shares) / len(shares),
+            reasons,
+            clues=list(winner.clues) if details else [],
+            steps=[self._step(vote, vote is winner) for vote in votes] if details else [],
+        )
+        return Prediction("site" if evidence.siblings else "page" if evidence.main else "url", kind=label)
+
+    def own_votes(self, reading: Reading, html: Words | None = None) -> list[Vote]:
+        """The URL's answer and, for a page that was read, the HTML's. Without `html` that one has no reason."""
+        votes = [self.url_vote(reading)]
+        if reading.html and "html" in self.classifiers:
+            votes.append(self._word_vote("html", reading.html, html))
+        return votes
+
+    def url_vote(self, reading: Reading) -> Vote:
+        if hint := self._hint(reading.url):
+            precision = self.rule_precisions.get(hint.rule, RULE_PRIOR[0] / RULE_PRIOR[1])
+            rest = (1 - precision) / max(len(self.classes) - 1, 1)
+            return Vote(
+                SOURCES["url"], [precision if kind == hint.kind else rest for kind in self.classes], hint.reason
+            )
+        source = "titled" if reading.title and "titled" in self.classifiers else "url"
+        words = self._url_words(reading, titled=source == "titled")
+        return self._word_vote(source, Bag.of(words.counts), words)
+
+    def sibling_vote(self, siblings: Sequence[Reading]) -> Vote:
+        """The mean of the siblings' answers and of one that knows nothing, since they are other pages than this."""
+        votes = [surest(self.own_votes(sibling)) for sibling in siblings]
+        columns = zip(*(vote.probabilities for vote in votes), strict=True)
+        vote = Vote("its siblings", [(sum(shares) + 1 / len(self.classes)) / (len(votes) + 1) for shares in columns])
+        agreeing = sum(each.choice == vote.choice for each in votes)
+        return vote._replace(reason=f"{agreeing} of {len(votes)} sibling pages read as {self.classes[vote.choice]}")
+
+    def _word_vote(self, source: str, bag: Bag, words: Words | None) -> Vote:
+        classifier, subject = self.classifiers[source], SOURCES[source]
+        vote = Vote(subject, classifier.probabilities(bag))
+        if words is None:
+            return vote
+        # A word counts by how much it prefers the answer to the runner-up.
+        ranked = sorted(range(len(self.classes)), key=vote.probabilities.__getitem__, reverse=True)
+        logs = classifier.word_logs(bag)
+        weights: dict[str, float] = {}
+        margins = (logs[:, ranked[0]] - logs[:, ranked[:2][-1]]).tolist()
+        for (name, count), margin in zip(words.counts.items(), margins, strict=True):
+            if margin:
+                spelling = words.spelling(name)
+                weights[spelling] = weights.get(spelling, 0) + margin * count
+        order = sorted(weights, key=weights.__getitem__, reverse=True)
+        telling = ", ".join([f'"{word}"' for word in order[:_QUOTED_WORDS] if weights[word] > 0])
+        kind = self.classes[ranked[0]]
+        reason = (
+            f"words in {subject} typical of {kind}: {telling}"
+            if telling
+            else f"no word in {subject} tells against {kind}, a common kind"
+        )
+        shown = dict.fromkeys(order[:_DETAILED_WORDS] + order[-_DETAILED_WORDS:])
+        return Vote(
+            subject, vote.probabilities, reason, [Clue(f'"{word}" in {subject}', weights[word]) for word in shown]
+        )
+
+    def _url_sources(self, reading: Reading) -> dict[str, Words]:
+        sources = ("url", "titled") if reading.title else ("url",)
+        return {source: self._url_words(reading, titled=source == "titled") for source in sources}
+
+    def _url_words(self, reading: Reading, *, titled: bool) -> Words:
+        title = terms_of(reading.title) if titled else []
+        words = Words()
+        words.add(
+            [
+                run.text if title and (run := expand(token, title)) else self.expansions.get(token, token)
+                for token in _url_tokens(reading.url)
+            ]
+        )
+        if title:
+            words.add(title, reading.language)
+        return words
+
+    def _hint(self, url: str) -> Hint | None:
+        return next((hint for hint in kind_hints(parse_url(url)) if hint.kind in self.classes), None)
+
+    def _measure_rules(self, labelled_urls: list[tuple[str, str]]) -> dict[str, float]:
+        records: dict[str, list[bool]] = defaultdict(list)
+        for url, kind in labelled_urls:
+            if hint := self._hint(url):
+                records[hint.rule].append(hint.kind == kind)
+        right, tried = RULE_PRIOR
+        return {rule: round((sum(hits) + right) / (len(hits) + tried), 4) for rule, hits in sorted(records.items())}
+
+    def _aside(self, vote: Vote, choice: int) -> str:
+        return (
+            vote.reason if vote.choice == choice else f"though by {vote.source} alone it is {self.classes[vote.choice]}"
+        )
+
+    def _step(self, vote: Vote, wins: bool) -> str:
+        answer = f"{self.classes[vote.choice]} at {max(vote.probabilities):.2f}{', the surest' if wins else ''}"
+        return f"By {vote.source}? {answer}: {vote.reason}"
+
+    def state(self) -> dict[str, Any]:
+        classifiers = {source: classifier.state() for source, classifier in self.classifiers.items()}
+        return msgspec.structs.asdict(_State(self.classes, self.expansions, self.rule_precisions, classifiers))
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        model, checked = cls(), msgspec.convert(state, _State)
+        model.classes, model.expansions = checked.classes, checked.expansions
+        model.rule_precisions = checked.rule_precisions
+        model.classifiers = {source: NaiveBayes.from_state(each) for source, each in checked.classifiers.items()}
+        widths = {len(classifier.pages) for classifier in model.classifiers.values()}
+        if "url" not in model.classifiers or not model.classes or widths != {len(model.classes)}:
+            raise ValueError("the classifiers do not fit the classes")
+        return model
+
+
+def surest(votes: Iterable[Vote]) -> Vote:
+    return max(votes, key=lambda vote: max(vote.probabilities))
+
+
+def reading_of(evidence: Evidence) -> Reading:
+    return _read(evidence.url, evidence.main)[0]
+
+
+def _read(url: str, page: PageEvidence | None) -> tuple[Reading, Words | None]:
+    if page is None:
+        return Reading(url), None
+    html = tag_words(page.document, page.language)
+    return Reading(url, page.document.title, page.language, Bag.of(html.counts)), html
+
+
+def _url_tokens(url: str) -> list[str]:
+    parts = parse_url(url)
+    return terms_of(" ".join((parts.host, *parts.segments, parts.query)))[:MAX_URL_TOKENS]
+
+
+def _usual_expansions(pages: list[tuple[Reading, str]]) -> dict[str, str]:
+    """Each token's expansion, where most sites that use the token expand it in the same way."""
+    seen: dict[str, dict[str, str]] = defaultdict(dict)
+    for reading, site in pages:
+        if title := terms_of(reading.title):
+            for token in _url_tokens(reading.url):
+                run = expand(token, title)
+                seen[token][site] = run.text if run else seen[token].get(site, token)
+    least = 2 if len({site for _, site in pages}) >= MANY_SITES else 1
+    usual = {}
+    for token, by_site in sorted(seen.items()):
+        text, sites = Counter(by_site.values()).most_common(1)[0]
+        if text != token and sites >= least and 2 * sites > len(by_site):
+            usual[token] = text
+    return usual

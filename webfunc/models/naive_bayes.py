@@ -1,0 +1,165 @@
+"""Multinomial naive Bayes with the m-estimate, and probabilities that can be compared between classifiers."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from webfunc.features.terms import keys_of
+from webfunc.models.evaluation import assign_folds
+
+# p is uniform over the vocabulary, and m is this much for each of its words. From 0.1 to 1 scored alike in tuning.
+M_PER_WORD = 0.3
+MAX_WORDS = 150_000  # those on most sites; keeps a model file near 1 MB
+MANY_SITES = 100  # from here on, a word that only one site uses is that site's name, not a mark of its class
+CALIBRATION_FOLDS = 5
+_SHARPNESSES = np.geomspace(0.02, 20, 50).tolist()
+_DAMPINGS = (0.0, 0.25, 0.5, 0.75, 1.0)
+
+
+class Bag(NamedTuple):
+    """Word counts, with each word as its 32-bit key."""
+
+    words: np.ndarray
+    counts: np.ndarray
+
+    @classmethod
+    def of(cls, counts: Mapping[str, int]) -> Self:
+        return cls(keys_of(counts), np.array(list(counts.values()), dtype=np.float32))
+
+
+class Sample(NamedTuple):
+    bag: Bag
+    label: int
+    site: str
+
+
+@dataclass(frozen=True)
+class NaiveBayes:
+    """Raw probabilities are all near 1, the more so the longer the page. So log scores are multiplied by
+    sharpness / words ** damping, which leaves their order alone. Both are fitted on held-out sites."""
+
+    vocabulary: np.ndarray  # sorted keys
+    counts: np.ndarray  # word × class
+    pages: np.ndarray  # for each class
+    sharpness: float = 1.0
+    damping: float = 0.5
+
+    def __post_init__(self) -> None:
+        if self.vocabulary.ndim != 1 or self.counts.shape != (*self.vocabulary.shape, *self.pages.shape):
+            raise ValueError("the counts do not fit the vocabulary and the classes")
+        if not (0 < self.sharpness < math.inf and 0 <= self.damping <= 1):
+            raise ValueError("the calibration is out of range")
+
+    @classmethod
+    def trained(cls, samples: Sequence[Sample], classes: int) -> Self:
+        sites = [sample.site for sample in samples]
+        groups = sites if len(set(sites)) >= CALIBRATION_FOLDS else [str(row) for row in range(len(samples))]
+        folds = assign_folds(groups, [sample.label for sample in samples], CALIBRATION_FOLDS)
+        held_out = []
+        for fold in sorted(set(folds)):
+            rest = cls._counted([each for each, own in zip(samples, folds, strict=True) if own != fold], classes)
+            tested = (each for each, own in zip(samples, folds, strict=True) if own == fold)
+            held_out += [(*rest.log_scores(each.bag), each.label) for each in tested]
+        whole = cls._counted(samples, classes)
+        if not held_out:
+            return whole
+        sharpness, damping = _calibration(*map(np.array, zip(*held_out, strict=True)))
+        return replace(whole, sharpness=sharpness, damping=damping)
+
+    @classmethod
+    def _counted(cls, samples: Sequence[Sample], classes: int) -> Self:
+        empty = cls(np.zeros(0, np.uint32), np.zeros((0, classes), np.uint32), np.zeros(classes, np.uint32))
+        return empty._joined(samples, _shared_words(samples), classes)
+
+    def taught(self, samples: Sequence[Sample], classes: int) -> Self:
+        """A copy that has counted these pages too. Their new words, and new classes at the end, are taken in."""
+        words = np.concatenate([self.vocabulary, *(sample.bag.words for sample in samples)])
+        return self._joined(samples, np.unique(words), classes)
+
+    def _joined(self, samples: Sequence[Sample], vocabulary: np.ndarray, classes: int) -> Self:
+        known = len(self.pages)
+        counts, pages = np.zeros((len(vocabulary), classes), np.uint32), np.zeros(classes, np.uint32)
+        counts[vocabulary.searchsorted(self.vocabulary), :known], pages[:known] = self.counts, self.pages
+        for bag, label, _ in samples:
+            rows = _rows(vocabulary, bag.words)
+            kept = rows < len(vocabulary)
+            counts[rows[kept], label] += bag.counts[kept].astype(np.uint32)
+            pages[label] += 1
+        return replace(self, vocabulary=vocabulary, counts=counts, pages=pages)
+
+    def log_scores(self, bag: Bag) -> tuple[list[float], float]:
+        """log P(h) + Σ log P(word | h) for each class h, and the number of words in that sum."""
+        *sums, known = (bag.counts @ self.word_logs(bag)).tolist()
+        return [total + prior for total, prior in zip(sums, self._log_priors, strict=True)], known
+
+    def word_logs(self, bag: Bag) -> np.ndarray:
+        """A row for each word: log P(word | h) for each class, and then a 1. An unknown word's row is all zeros."""
+        return self._table.take(_rows(self.vocabulary, bag.words), axis=0)
+
+    def probabilities(self, bag: Bag) -> list[float]:
+        scores, known = self.log_scores(bag)
+        scale, top = self.sharpness / max(known, 1) ** self.damping, max(scores)
+        weights = [math.exp((score - top) * scale) for score in scores]
+        total = sum(weights)
+        return [weight / total for weight in weights]
+
+    @cached_property
+    def _table(self) -> np.ndarray:
+        table = np.zeros((len(self.vocabulary) + 1, len(self.pages) + 1), np.float32)
+        m = M_PER_WORD * len(self.vocabulary)
+        table[:-1, :-1] = np.log((self.counts + M_PER_WORD) / (self.counts.sum(axis=0) + m))
+        table[:-1, -1] = 1
+        return table
+
+    @cached_property
+    def _log_priors(self) -> list[float]:
+        pages = np.maximum(self.pages, 0.5)  # a class may have no page in a calibration fold
+        priors: list[float] = np.log(pages / pages.sum()).tolist()
+        return priors
+
+    def state(self) -> dict[str, Any]:
+        # Class by class, since long runs of zeros pack best.
+        arrays = {"vocabulary": self.vocabulary, "counts": self.counts.T, "pages": self.pages}
+        return {**arrays, "sharpness": round(self.sharpness, 4), "damping": self.damping}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        return cls(**{**state, "counts": state["counts"].T})
+
+
+def _rows(vocabulary: np.ndarray, words: np.ndarray) -> np.ndarray:
+    """Each word's place in the vocabulary, or the place after its end."""
+    rows = vocabulary.searchsorted(words)
+    if len(vocabulary):
+        rows[vocabulary.take(rows, mode="clip") != words] = len(vocabulary)
+    return rows
+
+
+def _shared_words(samples: Sequence[Sample]) -> np.ndarray:
+    by_site: dict[str, list[np.ndarray]] = {}
+    for sample in samples:
+        by_site.setdefault(sample.site, []).append(sample.bag.words)
+    once_a_site = [np.unique(np.concatenate(bags)) if len(bags) > 1 else bags[0] for bags in by_site.values()]
+    words, sites = np.unique(np.concatenate([np.zeros(0, np.uint32), *once_a_site]), return_counts=True)
+    least = 2 if len(by_site) >= MANY_SITES else 1
+    while np.count_nonzero(sites >= least) > MAX_WORDS and least < sites.max():
+        least += 1
+    shared: np.ndarray = words[sites >= least]
+    return shared
+
+
+def _calibration(scores: np.ndarray, known: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
+    """The sharpness and damping of least log loss. One imagined mistake keeps a small, easy set from certainty."""
+    scores = scores - scores.max(axis=1, keepdims=True)
+    doubt = 1 / (len(labels) + 2)
+    aimed = (1 - doubt) * scores[np.arange(len(labels)), labels] + doubt * scores.mean(axis=1)
+
+    def loss(sharpness: float, damping: float) -> float:
+        scales = sharpness / np.maximum(known, 1) ** damping
+        return float((np.log(np.exp(scores * scales[:, None]).sum(axis=1)) - aimed * scales).sum())
+
+    return min(((s, d) for d in _DAMPINGS for s in _SHARPNESSES), key=lambda choice: loss(*choice))
