@@ -30,20 +30,21 @@ class HostTable(Generic[T]):
     def __init__(self, entries: Iterable[tuple[str, T]]) -> None:
         self._values = dict(entries)
 
-    def find(self, location: Location) -> T | None:
-        """The value of the host or of its mobile or translated edition. `help.a.com` is not `a.com`."""
+    def find(self, location: Location, *, any_subdomain: bool = False) -> T | None:
+        """The value of the host or of its mobile or translated edition. `help.a.com` takes `any_subdomain`."""
         host, domain, _ = location
         values = self._values
-        while host not in values and len(host) > len(domain):
+        suffix = domain.partition(".")[2]
+        while True:
+            if host in values:
+                return values[host]
+            if (anywhere := f"{host.removesuffix(suffix)}*") in values and is_national(suffix):
+                return values[anywhere]
+            if len(host) <= len(domain):
+                return values.get(f"*.{suffix}")
             label, _, host = host.partition(".")
-            if not _EDITION.fullmatch(label):
+            if not (any_subdomain or _EDITION.fullmatch(label)):
                 return None
-        if host in values:
-            return values[host]
-        name, _, suffix = domain.partition(".")
-        if f"{name}.*" in values and is_national(suffix):
-            return values[f"{name}.*"]
-        return values.get(f"*.{suffix}")
 
 
 def is_national(suffix: str) -> bool:
