@@ -1,12 +1,11 @@
 """Which row of a table is its header, and which column has the URLs."""
 
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from importlib import resources
 
+from webfunc.data import read_toml
 from webfunc.urls import tidy
 
 MAX_TITLE_ROWS = 30  # a report's title, filters and notes; further down, a row of words is data
@@ -18,7 +17,7 @@ Rows = Sequence[list[str]]
 
 @cache
 def _names() -> dict[str, list[str]]:
-    return tomllib.loads(resources.files("webfunc.data").joinpath("columns.toml").read_text(encoding="utf-8"))
+    return read_toml("columns.toml")
 
 
 def plain(name: str) -> str:

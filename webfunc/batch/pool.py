@@ -38,7 +38,7 @@ class Pool:
 
     def __init__(self, setup: Setup, expected: int | None = None, readings: Readings | None = None) -> None:
         settings = setup.settings
-        self.chunk = URLS_IN_A_CHUNK if settings.pages == 0 else 1
+        self._chunk = URLS_IN_A_CHUNK if settings.pages == 0 else 1
         self._setup, self._expected, self._readings = setup, expected, readings
         self._runner: Runner | None = None
         self._turns = Turns(settings)
@@ -49,7 +49,7 @@ class Pool:
         self._suspects: deque[Task] = deque()
         self._suspect_in_flight = False
         self._events: queue.SimpleQueue[tuple[list[Task], Future[list[Outcome]]] | None] = queue.SimpleQueue()
-        self._fault: Exception | None = None
+        self._faults: list[tuple[Task, Exception]] = []
 
     def __enter__(self) -> Self:
         return self
@@ -61,11 +61,11 @@ class Pool:
     @property
     def wants_more(self) -> bool:
         turns = self._turns
-        return len(turns.ready) < (self._slots - self._in_flight) * self.chunk and turns.held < MAX_HELD
+        return len(turns.ready) < (self._slots - self._in_flight) * self._chunk and turns.held < MAX_HELD
 
     @property
     def busy(self) -> bool:
-        return bool(self._in_flight or self._turns.ready or self._suspects or self._fault)
+        return bool(self._in_flight or self._turns.ready or self._suspects)
 
     def add(self, task: Task) -> None:
         self._turns.add(task, site_is_read=self._reading_for(task) is not None)
@@ -78,11 +78,11 @@ class Pool:
             if not self.busy:
                 return
             yield self.step()
+            for _, fault in self.take_faults():
+                raise fault
 
     def step(self) -> Finished:
-        """Starts what may start and waits a moment. A fault of the run is raised after what finished before it."""
-        if self._fault:
-            raise self._fault
+        """Starts what may start and waits a moment. See `take_faults` for the tasks that ended without an outcome."""
         self._start_ready()
         finished: Finished = []
         try:
@@ -94,6 +94,10 @@ class Pool:
         except queue.Empty:
             return finished
 
+    def take_faults(self) -> list[tuple[Task, Exception]]:
+        faults, self._faults = self._faults, []
+        return faults
+
     def wake(self) -> None:
         self._events.put(None)
 
@@ -104,14 +108,21 @@ class Pool:
             self._start([self._suspects.popleft()])
         while ready and self._in_flight < self._slots:
             tasks = [ready.popleft()]
-            while ready and len(tasks) < self.chunk and tasks[-1].job.path is None:
+            while ready and len(tasks) < self._chunk and tasks[0].job.path is None and ready[0].job.path is None:
                 tasks.append(ready.popleft())
             self._start(tasks)
+            if self._runner is None:  # it failed to open, which may have taken long
+                return
 
     def _start(self, tasks: list[Task]) -> None:
-        self._runner = self._runner or self._open_runner()
+        jobs = [self._job_of(task) for task in tasks]
         self._in_flight += 1
-        future = self._runner.submit([self._job_of(task) for task in tasks])
+        try:
+            self._runner = self._runner or self._open_runner()
+            future = self._runner.submit(jobs)
+        except Exception as error:
+            future = Future()
+            future.set_exception(error)
         future.add_done_callback(lambda done: self._events.put((tasks, done)))
 
     def _open_runner(self) -> Runner:
@@ -121,7 +132,7 @@ class Pool:
             except ImportError as error:
                 raise WebfuncError("--scheduler needs Dask: pip install 'webfunc[cluster]'") from error
             return ClusterRunner(self._setup)
-        handful = HANDFUL_OF_URLS if self.chunk > 1 else HANDFUL
+        handful = HANDFUL_OF_URLS if self._chunk > 1 else HANDFUL
         is_small = self._expected is not None and self._expected <= handful
         return ThreadRunner(self._setup) if is_small else ProcessRunner(self._setup)
 
@@ -143,7 +154,9 @@ class Pool:
         except (WorkerLost, CancelledError):
             finished = [(task, _crashed(task.job)) for task in tasks if not self._retry(task)]
         except Exception as error:
-            self._fault = self._fault or error
+            for task in tasks:
+                self._faults.append((task, error))
+                self._turns.finish(task, read_its_site=False)
             return []
         for task, outcome in finished:
             self._turns.finish(task, read_its_site=outcome.site_reading is not None)

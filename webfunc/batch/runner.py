@@ -3,7 +3,6 @@
 import asyncio
 import threading
 from concurrent.futures import Future
-from contextlib import suppress
 from pathlib import Path
 from typing import Protocol, Self
 
@@ -57,6 +56,7 @@ class ThreadRunner:
         from webfunc.pipeline import Pipeline
 
         self._loop = asyncio.new_event_loop()
+        self._closed = False
         self._closing = asyncio.Event()
         self._pipeline: asyncio.Future[Pipeline] = self._loop.create_future()
         self._running: set[asyncio.Task[object]] = set()
@@ -64,10 +64,13 @@ class ThreadRunner:
         self._thread.start()
 
     def submit(self, jobs: list[Job]) -> Future[list[Outcome]]:
+        if self._closed:
+            raise WorkerLost
         return asyncio.run_coroutine_threadsafe(self._run(jobs), self._loop)
 
     def close(self) -> None:
-        with suppress(RuntimeError):  # closed already
+        if not self._closed:
+            self._closed = True
             self._loop.call_soon_threadsafe(self._closing.set)
         self._thread.join(CLOSING_SECONDS)
 

@@ -1,0 +1,64 @@
+"""`webfunc classify`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from webfunc.cli import options
+from webfunc.cli.options import DEFAULTS
+
+Output = Annotated[
+    Path | None,
+    Option("--output", "-o", metavar="FILE", help="Write to a .csv, .tsv, .xlsx or .jsonl file."),
+]
+Format = Annotated[
+    Literal["table", "jsonl", "csv"] | None,
+    Option("--format", help="[default: by the extension of -o, else table]"),
+]
+Explain = Annotated[bool, Option("--explain", help="Show the reasons and the evidence under each row of the table.")]
+NameColumn = Annotated[
+    str | None, Option("--name-column", metavar="NAME", help="The column of business names to match with the pages.")
+]
+Resume = Annotated[bool, Option("--resume", help="Go on with an interrupted -o FILE.")]
+RetryFailed = Annotated[bool, Option("--retry-failed", help="Like --resume, and visit the targets that failed again.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace an earlier -o FILE.")]
+
+
+def classify(
+    targets: options.Targets = None,
+    list_file: options.ListFile = None,
+    output: Output = None,
+    format: Format = None,
+    explain: Explain = False,
+    column: options.Column = None,
+    name_column: NameColumn = None,
+    model: options.Model = DEFAULTS.model,
+    pages: options.Pages = DEFAULTS.pages,
+    render: options.Render = DEFAULTS.render,
+    replay: options.Replay = None,
+    min_confidence: options.MinConfidence = DEFAULTS.min_confidence,
+    ignore_corrections: options.IgnoreCorrections = False,
+    resume: Resume = False,
+    retry_failed: RetryFailed = False,
+    overwrite: Overwrite = False,
+    workers: options.Workers = DEFAULTS.workers,
+    per_host: options.PerHost = DEFAULTS.per_host,
+    timeout: options.Timeout = DEFAULTS.timeout,
+    scheduler: options.Scheduler = None,
+    allow_private: options.AllowPrivate = False,
+    obey_robots: options.ObeyRobots = False,
+    proxy: options.Proxy = None,
+    user_agent: options.UserAgent = None,
+    browser: options.Browser = None,
+) -> None:
+    """Say what each site is for, and what kind of page it is."""
+    settings = options.settings_from(locals())
+
+    from webfunc.batch.classifying import Classification
+    from webfunc.batch.entries import Source
+    from webfunc.output.writers import Destination
+
+    source = Source(targets or [], list_file, column, name_column, replay)
+    destination = Destination.choose(output, format, explain)
+    Classification(source, settings, destination, resume or retry_failed, retry_failed, overwrite).run()
