@@ -48,6 +48,16 @@ def tidy(text: str) -> str | None:
     return urlunsplit((scheme, netloc, path, query, route))
 
 
+def spellings(text: str) -> list[str]:
+    """The URLs to try, in order. A bare domain leaves the scheme open, and people drop its "www."."""
+    url = tidy(text)
+    if url is None or has_scheme(text):
+        return [url] if url else []
+    host, rest = host_of(url), url.removeprefix("https://")
+    takes_www = not host.startswith("www.") and _TOP_LEVEL.fullmatch(host.rpartition(".")[2]) and "." in host
+    return [f"{scheme}://{www}{rest}" for www in (("", "www.") if takes_www else ("",)) for scheme in ("https", "http")]
+
+
 def host_of(url: str) -> str:
     try:
         return urlsplit(url).hostname or ""

@@ -1,5 +1,6 @@
 """All that the models may know of a snapshot. Each piece is worked out when it is first asked for."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from webfunc.features.addresses import Address, distinct_addresses, find_addresses
@@ -9,8 +10,9 @@ from webfunc.features.lists import LinkList, minor_lists, nested_lists
 from webfunc.features.menus import Menus, find_menus
 from webfunc.features.phones import find_phones
 from webfunc.features.strict_menus import strict_menu_bars
+from webfunc.features.walls import find_wall
 from webfunc.sites import site_of
-from webfunc.snapshot import Page, Snapshot
+from webfunc.snapshot import Failure, Page, Snapshot
 
 SITE_ROLES = ("home", "contact", "locations")
 
@@ -24,6 +26,16 @@ class PageEvidence:
         return Document(self.page)
 
     @cached_property
+    def failure(self) -> Failure | None:
+        """Why this is not the page that was wanted: a wall, a parked domain or an error."""
+        if wall := find_wall(self.document, self.page.requested_url):
+            return wall
+        status = self.page.status
+        if status in (404, 410):
+            return Failure("not_found", f"http_{status}", f"the server has no such page (HTTP {status})")
+        return Failure("http_error", f"http_{status}", f"the server answered HTTP {status}") if status >= 300 else None
+
+    @cached_property
     def language(self) -> str | None:
         return page_language(self.document)
 
@@ -33,7 +45,7 @@ class PageEvidence:
 
     @cached_property
     def phones(self) -> list[str]:
-        return find_phones(self.document)
+        return find_phones(self.document, self.addresses)
 
     @cached_property
     def menus(self) -> Menus:
@@ -53,10 +65,16 @@ class PageEvidence:
 
 
 class Evidence:
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, examined: Iterable[PageEvidence] = ()) -> None:
+        """`examined` are pages of the snapshot that the visit has already had to look into."""
+        known = {id(evidence.page): evidence for evidence in examined}
+
+        def examine(page: Page) -> PageEvidence:
+            return known.get(id(page)) or PageEvidence(page)
+
         self.snapshot = snapshot
-        self.main = PageEvidence(snapshot.page) if snapshot.page else None  # None: the URL is all there is
-        others = [PageEvidence(page) for page in snapshot.supporting]
+        self.main = examine(snapshot.page) if snapshot.page else None  # None: the URL is all there is
+        others = [examine(page) for page in snapshot.supporting]
         self.supporting = [other for other in others if other.page.role in SITE_ROLES]
         self.siblings = [other for other in others if other.page.role == "sibling"]
         self.pages = [self.main, *self.supporting] if self.main else []

@@ -13,9 +13,34 @@ KEPT_ATTRIBUTES = frozenset(
         "name", "property", "content", "http-equiv", "itemprop", "itemtype", "itemscope", "typeof",
         "type", "value", "placeholder", "action", "label", "target", "onclick",
         "aria-label", "aria-hidden", "aria-current", "aria-haspopup", "aria-expanded", "aria-modal", "aria-busy",
+        "aria-controls", "coords", "usemap", "shape",
         "data-src", "data-lat", "data-latitude", "data-sitekey", "ng-app", "ng-version", "v-cloak",
     }
 )  # fmt: skip
 # Elements whose content no visitor reads.
 OPAQUE_TAGS = frozenset({"script", "style", "noscript", "noframes", "template", "svg", "math", "canvas", "textarea"})
 KEPT_HEADERS = ("content-type", "content-language", "server", "x-powered-by", "cf-mitigated", "retry-after", "refresh")
+
+MAX_REDIRECTS = 20  # HTTP hops, as in Chromium
+MAX_DOCUMENTS = 8  # meta and script redirects or reloads in one visit
+MAX_PHOTO_HEIGHT = 8000
+
+# Settling. Page time runs ahead of real time whenever no request is open, so waiting for timers is free.
+PAGE_TIME = 3.0  # what every page is given after it has loaded
+EXTRA_PAGE_TIME = 8.0  # for a page that still looks unfinished: "you will be redirected in 10 seconds"
+REQUEST_PATIENCE = 3.0  # real seconds for open requests, once a page has content
+CONTENT_PATIENCE = 12.0  # real seconds for open requests, while it has none
+IDLE_PATIENCE = 1.0  # real seconds for what page time cannot see: sockets, workers, animation frames
+BUSY_PATIENCE = 5.0  # real seconds that a page may leave us unanswered before its script is stopped
+THIN_TEXT = 200  # characters: fewer are a shell, a splash screen or a redirect notice
+
+CONNECT_TIMEOUT = 10.0
+STALLED_CONNECTION = 2.0  # seconds of silence after which a connection that holds a page up may be cut
+
+PAGES_PER_BROWSER = 400  # then it is retired, with whatever it has leaked
+JS_HEAP_MB = 512
+MAX_RENDERER_BYTES = 800 * 2**20  # the heap cap doesn't cover buffers and DOM nodes
+BROWSER_BUDGET_BYTES = 500 * 2**20  # no page is added to a browser whose pages hold more
+
+MAX_ROBOTS_BYTES = 500 * 2**10  # RFC 9309's
+MAX_SITEMAPS = 5  # files read for one site

@@ -9,7 +9,8 @@ from w3lib.encoding import html_to_unicode
 from webfunc.render import limits
 from webfunc.snapshot import TEXT, Dom, Page
 
-CUT_NOTE = "the page is huge: only its first part was read"
+CUT_NOTE = "the page is huge: only its first part, within the capture limit, was read"
+CERTIFICATE_NOTE = "the site's security certificate is expired, self-signed or not its own"
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
 _NO_ATTRIBUTES: dict[str, str] = {}
 

@@ -1,0 +1,79 @@
+"""Finding a Chromium, and the switches that it runs with."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from webfunc.errors import BrowserError
+from webfunc.render import limits
+
+_SHELL_COMMANDS = ("chromium-headless-shell", "chrome-headless-shell", "headless_shell")
+_FULL_COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge")
+_SHELL_DOWNLOADS = ("chromium_headless_shell-*/*/*headless?shell", "chromium_headless_shell-*/*/*headless?shell.exe")
+_FULL_DOWNLOADS = ("chromium-*/*/chrome", "chromium-*/*/chrome.exe", "chromium-*/*/*.app/Contents/MacOS/*")
+_MAC_APPS = ("Google Chrome", "Chromium", "Microsoft Edge")
+_WINDOWS_PROGRAMS = (
+    "Google/Chrome/Application/chrome.exe",
+    "Chromium/Application/chrome.exe",
+    "Microsoft/Edge/Application/msedge.exe",
+)
+
+
+def is_root() -> bool:
+    return hasattr(os, "geteuid") and os.geteuid() == 0
+
+
+def find_browser(named: str | None = None) -> str:
+    """The one that the user named, else a headless shell, which costs half the CPU, else a full browser."""
+    if named := named or os.environ.get("WEBFUNC_BROWSER"):
+        if found := shutil.which(os.path.expanduser(named)):
+            return found
+        raise BrowserError(
+            f"no browser at {named}: correct --browser or WEBFUNC_BROWSER, or drop it and run `webfunc doctor --install`"
+        )
+    for candidate in _candidates():
+        if found := shutil.which(candidate):
+            return found
+    raise BrowserError("no Chromium or Chrome found: run `webfunc doctor --install`, or name one with --browser")
+
+
+def _candidates() -> Iterator[str | Path]:
+    yield from _SHELL_COMMANDS
+    yield from _downloads(_SHELL_DOWNLOADS)
+    yield from _FULL_COMMANDS
+    yield from _downloads(_FULL_DOWNLOADS)
+    for folder in (Path("/Applications"), Path.home() / "Applications"):
+        yield from (folder / f"{app}.app/Contents/MacOS/{app}" for app in _MAC_APPS)
+    for variable in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"):
+        if variable in os.environ:
+            yield from (Path(os.environ[variable], program) for program in _WINDOWS_PROGRAMS)
+
+
+def _downloads(patterns: tuple[str, ...]) -> list[Path]:
+    """Playwright's own downloads, newest first."""
+    caches = {"darwin": Path.home() / "Library/Caches", "win32": os.environ.get("LOCALAPPDATA", "")}
+    cache = caches.get(sys.platform) or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    folder = Path(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or Path(cache, "ms-playwright"))
+    return sorted((file for pattern in patterns for file in folder.glob(pattern)), reverse=True)
+
+
+def switches(pictures: bool) -> list[str]:
+    return [
+        # The browser resolves nothing and connects nowhere by itself: each context gets a guard proxy, or no network.
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        "--proxy-server=http://nowhere.invalid",
+        "--proxy-bypass-list=<-loopback>",
+        "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+        "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+        "--disable-quic",
+        # A page and its frames share a process, so one capture reads them all. A fresh context holds no secrets.
+        "--disable-site-isolation-trials",
+        "--block-new-web-contents",
+        f"--js-flags=--max-old-space-size={limits.JS_HEAP_MB}",
+        "--disable-gpu",
+        "--disable-software-rasterizer",
+        "--autoplay-policy=user-gesture-required",
+        *([] if pictures else ["--blink-settings=imagesEnabled=false", "--disable-remote-fonts"]),
+    ]

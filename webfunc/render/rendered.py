@@ -1,0 +1,127 @@
+"""One page through the browser: navigate, settle, capture."""
+
+import asyncio
+import base64
+from contextlib import suppress
+
+import msgspec
+
+from webfunc.render import limits
+from webfunc.render.deadline import Deadline
+from webfunc.render.faults import VisitFault, require_page
+from webfunc.render.navigation import Navigation
+from webfunc.render.proxy import GuardProxy
+from webfunc.render.response import Recording
+from webfunc.render.served import CERTIFICATE_NOTE, CUT_NOTE, kept_headers, parse_page
+from webfunc.render.settle import STOPPED_NOTE, EndlessNavigation, Settler
+from webfunc.render.tab import ProtocolError, Tab
+from webfunc.snapshot import Dom, Page
+
+_CAPTURE_OPTIONS = {
+    "maxNodes": limits.MAX_NODES,
+    "maxText": limits.MAX_TEXT,
+    "maxAttribute": limits.MAX_ATTRIBUTE,
+    "keptAttributes": sorted(limits.KEPT_ATTRIBUTES),
+    "opaqueTags": sorted(limits.OPAQUE_TAGS),
+}
+_PHOTO_TIMEOUT = 20.0
+
+
+class LeadsNowhere(Exception):
+    """The page loaded, but its own redirect failed or never ends. What it says itself may still be worth reading."""
+
+    def __init__(self, fault: VisitFault) -> None:
+        self.fault = fault
+
+
+class _Capture(msgspec.Struct):
+    url: str
+    content_type: str
+    size: tuple[int, int]
+    cut: bool
+    dom: Dom
+
+
+async def render_page(
+    tab: Tab, url: str, source: Recording | GuardProxy, deadline: Deadline, user_agent: str | None
+) -> Page:
+    work = asyncio.ensure_future(_render(tab, url, source, deadline, user_agent))
+    try:
+        await asyncio.wait([work, tab.loss], return_when=asyncio.FIRST_COMPLETED)
+        if tab.loss.done():
+            raise VisitFault(tab.loss.result(), url)
+        return work.result()
+    finally:
+        if not work.cancel():
+            work.exception()
+
+
+async def _render(
+    tab: Tab, url: str, source: Recording | GuardProxy, deadline: Deadline, user_agent: str | None
+) -> Page:
+    width, height = limits.VIEWPORT
+    tab.tell(
+        "Emulation.setDeviceMetricsOverride",
+        **{"width": width, "height": height, "screenWidth": width, "screenHeight": height},
+        deviceScaleFactor=1,
+        mobile=False,
+    )
+    if user_agent:
+        tab.tell("Emulation.setUserAgentOverride", userAgent=user_agent)
+    navigation = Navigation(tab, source)
+    settler = Settler(navigation, deadline)
+    try:
+        await navigation.go(url)
+    except ProtocolError as error:
+        raise VisitFault("network_error", url, str(error)) from error
+    except VisitFault:
+        if navigation.status < 400:
+            raise
+        # The browser shows no page for an error whose body is empty or a file.
+        return parse_page("", navigation.url, navigation.status, navigation.headers, url)
+    try:
+        captured = await settler.settle_and_run("capture.js", _CAPTURE_OPTIONS)
+    except EndlessNavigation as endless:
+        raise LeadsNowhere(VisitFault("too_many_redirects", navigation.url)) from endless
+    except VisitFault as fault:
+        raise LeadsNowhere(fault) from fault
+    capture = msgspec.json.decode(captured, type=_Capture) if captured else None
+    if capture is None or not capture.url.startswith("http"):
+        return parse_page("", navigation.url, navigation.status, navigation.headers, url)
+    require_page(capture.url, navigation.status, {"content-type": capture.content_type})
+    remarks = {
+        CERTIFICATE_NOTE: navigation.bad_certificate,
+        STOPPED_NOTE: settler.scripts_stopped,
+        CUT_NOTE: capture.cut,
+    }
+    return Page(
+        requested_url=url,
+        url=capture.url,
+        status=navigation.status,
+        headers=kept_headers(navigation.headers),
+        rendered=True,
+        viewport=limits.VIEWPORT,
+        size=capture.size,
+        notes=[note for note, applies in remarks.items() if applies],
+        dom=capture.dom,
+    )
+
+
+async def photograph(tab: Tab, page: Page) -> bytes | None:
+    """The page as it was captured. Unlike Playwright's own screenshot, this doesn't wait for fonts."""
+    if page.size is None:
+        return None
+    clip = {
+        "x": 0,
+        "y": 0,
+        "width": limits.VIEWPORT[0],
+        "height": min(page.size[1], limits.MAX_PHOTO_HEIGHT),
+        "scale": 1,
+    }
+    tab.tell("Emulation.setScriptExecutionDisabled", value=True)
+    tab.tell("Emulation.setVirtualTimePolicy", policy="advance")
+    with suppress(TimeoutError, ProtocolError):
+        async with asyncio.timeout(_PHOTO_TIMEOUT):
+            shot = await tab.ask("Page.captureScreenshot", format="png", clip=clip, captureBeyondViewport=True)
+            return base64.b64decode(shot["data"])
+    return None

@@ -1,0 +1,168 @@
+"""Waits until a page's content is there, and no longer.
+
+The page runs on Chromium's virtual time, which skips ahead whenever the page has nothing to do and no request open.
+So a timer that fills the page after two seconds costs nothing, and one that ticks for ever ends with its budget.
+"""
+
+import asyncio
+import time
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from webfunc import data
+from webfunc.render import limits
+from webfunc.render.deadline import Deadline
+from webfunc.render.navigation import Navigation
+from webfunc.render.tab import Message, ProtocolError
+
+STOPPED_NOTE = "a script on the page never ended and was stopped"
+_STEP = 0.25  # real seconds between looks at an unfinished page
+_SHARE_FOR_WAITING = 0.6  # of the time left; the rest is for the capture and the supporting pages
+
+
+class EndlessNavigation(Exception):
+    """The page keeps reloading or redirecting itself."""
+
+
+@cache
+def _script(name: str) -> str:
+    return (Path(__file__).parent / name).read_text(encoding="utf-8")
+
+
+@cache
+def _loading_words() -> str:
+    return "|".join(data.read_lines("loading-words.txt"))
+
+
+class Settler:
+    def __init__(self, navigation: Navigation, deadline: Deadline) -> None:
+        self.scripts_stopped = 0
+        self._navigation = navigation
+        self._tab = navigation.tab
+        self._deadline = deadline
+        self._budgets_running = 0
+        self._world = (0, 0)  # a document's number, and our own script context in it
+        self._tab.handlers["Emulation.virtualTimeBudgetExpired"] = self._on_budget_spent
+
+    async def settle_and_run(self, script: str, options: Message) -> Any:
+        """Follows the page's own redirects, then runs a script of ours in the document where they end."""
+        navigation = self._navigation
+        first = navigation.documents
+        while navigation.documents - first < limits.MAX_DOCUMENTS:
+            await navigation.until(lambda: navigation.documents > 0, self._deadline.left)
+            document = navigation.documents
+            try:
+                await self._settle(document)
+                if navigation.documents == document and not navigation.fault:
+                    value = await self.run(script, options)
+                    if navigation.documents == document:
+                        return value
+            except ProtocolError:
+                await asyncio.sleep(0.05)  # the document is being replaced
+            if navigation.fault:
+                raise navigation.fault
+        raise EndlessNavigation
+
+    async def run(self, script: str, options: Message) -> Any:
+        """In a world of our own, where the page's changes to built-ins and its content policy don't apply."""
+        document = self._navigation.documents
+        if self._world[0] != document:
+            world = await self._ask("Page.createIsolatedWorld", frameId=self._tab.frame_id, grantUniveralAccess=True)
+            self._world = (document, world["executionContextId"])
+        reply = await self._ask(
+            "Runtime.callFunctionOn",
+            functionDeclaration=_script(script),
+            executionContextId=self._world[1],
+            arguments=[{"value": options}],
+            returnByValue=True,
+        )
+        if "exceptionDetails" in reply:
+            raise ProtocolError(str(reply["exceptionDetails"]))
+        return reply["result"].get("value")
+
+    async def _settle(self, document: int) -> None:
+        navigation = self._navigation
+        started = time.monotonic()
+        patience = min(limits.CONTENT_PATIENCE, self._deadline.left * _SHARE_FOR_WAITING)
+
+        def moved_on() -> bool:
+            return navigation.documents != document or navigation.fault is not None
+
+        def waited() -> float:
+            return time.monotonic() - started
+
+        async def spend(page_seconds: float, real_seconds: float) -> bool:
+            """Whether the page got through that much of its own time, which stands still for open requests."""
+            self._grant(page_seconds, "pauseIfNetworkFetchesPending")
+            return await navigation.until(lambda: not self._budgets_running or moved_on(), real_seconds)
+
+        await self._await_parsing(document, patience * 0.7)
+        if moved_on():
+            return
+        if not await spend(limits.PAGE_TIME, min(limits.REQUEST_PATIENCE, patience / 2)):
+            # A request that never ends must not hold back the timers.
+            self._grant(limits.PAGE_TIME, "advance")
+            await navigation.until(moved_on, min(2 * _STEP, patience / 4))
+        extra_time, idle_since = limits.EXTRA_PAGE_TIME, waited()
+        while not moved_on():
+            look = await self.run("probe.js", {"loading": _loading_words(), "thin": limits.THIN_TEXT})
+            if not look["canChange"] or not (look["thin"] or look["loading"]) or waited() > patience:
+                return
+            if not await spend(extra_time or _STEP, _STEP):
+                if not look["thin"] and waited() > 2 * limits.REQUEST_PATIENCE:
+                    return
+                idle_since = waited()
+                self._grant(_STEP, "advance")
+            elif waited() - idle_since > limits.IDLE_PATIENCE * (1 + 3 * (look["thin"] and look["loading"])):
+                return
+            elif not extra_time:
+                await navigation.until(moved_on, _STEP)
+            extra_time = 0
+
+    async def _await_parsing(self, document: int, patience: float) -> None:
+        navigation = self._navigation
+
+        def done() -> bool:
+            return navigation.parsed or navigation.documents != document or navigation.fault is not None
+
+        if self._world[0] or self._budgets_running:
+            self._grant(_STEP, "pauseIfNetworkFetchesPending")  # a redirect inherits the stopped clock
+        if await navigation.until(done, min(patience, limits.BUSY_PATIENCE / 2)):
+            return
+        give_up_at = time.monotonic() + patience
+        await self._ask("Runtime.evaluate", expression="0")  # stops an endless script
+        if await navigation.until(done, max(give_up_at - time.monotonic() - limits.BUSY_PATIENCE / 2, 0)):
+            return
+        for _ in range(3):
+            navigation.cut_stalled_connections()
+            if await navigation.until(done, min(2 * _STEP, self._deadline.left / 8)):
+                return
+
+    async def _ask(self, method: str, **params: Any) -> Message:
+        """A page that doesn't answer is running an endless script: stop it, and the second time all its scripts."""
+        asking = asyncio.ensure_future(self._tab.ask(method, **params))
+        try:
+            while not (await asyncio.wait([asking], timeout=min(limits.BUSY_PATIENCE, self._deadline.seconds / 6)))[0]:
+                if params.get("functionDeclaration") is _script("capture.js") and self.scripts_stopped == 0:
+                    await asyncio.wait([asking], timeout=self._deadline.left / 2)  # it may be ours, on a huge page
+                if not asking.done():
+                    self._tab.tell("Emulation.setScriptExecutionDisabled", value=self.scripts_stopped > 0)
+                    self._tab.tell("Runtime.terminateExecution")
+                    self.scripts_stopped += 1
+            return asking.result()
+        finally:
+            asking.cancel()
+
+    def _grant(self, seconds: float, policy: str) -> None:
+        self._budgets_running += 1
+        self._tab.tell(
+            "Emulation.setVirtualTimePolicy",
+            policy=policy,
+            budget=seconds * 1000,
+            maxVirtualTimeTaskStarvationCount=100,
+        )
+
+    def _on_budget_spent(self, _: Message) -> None:
+        self._budgets_running = 0
+        self._navigation.wake()
