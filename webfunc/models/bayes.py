@@ -1,4 +1,4 @@
-"""The second paper's classifier of a page's kind: the URL, the HTML and the siblings each answer, and the surest wins."""
+"""The second paper's classifier of a page's kind: URL, HTML and siblings each answer, and the surest wins."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence

@@ -65,6 +65,13 @@ def seen_sites(name_or_path: str, sites: Iterable[str]) -> set[str]:
     return {site for site in sites if _site_hash(site) in hashes}
 
 
+def may_replace(path: Path) -> bool:
+    """Whether an existing file is an earlier model, or empty, and so not some other work of the user's."""
+    with path.open("rb") as file:
+        start = file.read(32)
+    return not start or _FIRST_LINE.match(start) is not None
+
+
 def save_model(model: "Model", path: Path, sites: Iterable[str] = ()) -> None:
     """`sites` are the training pages' `sites.site_of` keys. Only their hashes are kept."""
     import numpy as np

@@ -1,7 +1,7 @@
 """Learning from the user: what a correction covers, and how it changes a model's answer."""
 
 from dataclasses import replace
-from typing import cast
+from typing import cast, get_args
 from weakref import WeakKeyDictionary
 
 from webfunc.corrections import WHOLE_SITE, Correction, Corrections, Field
@@ -43,14 +43,22 @@ def overrule(
     prediction: Prediction, corrections: Corrections, evidence: Evidence, fields: tuple[str, ...]
 ) -> Prediction:
     """The prediction, with each of these fields replaced where a correction covers the page."""
-    if "function" in fields and (found := covering(corrections, "function", evidence)):
+    if "function" in fields and (found := _covering(corrections, "function", evidence)):
         prediction = replace(prediction, function=_label(found))
-    if "kind" in fields and (found := covering(corrections, "kind", evidence)):
+    if "kind" in fields and (found := _covering(corrections, "kind", evidence)):
         prediction = replace(prediction, kind=_label(found))
     return prediction
 
 
-def covering(corrections: Corrections, field: Field, evidence: Evidence) -> Correction | None:
+def holding_for(corrections: Corrections, evidence: Evidence) -> list[Correction]:
+    """What was taught on this very page or, if nothing was, the corrections that decide its answer."""
+    key = parse_url(evidence.url).key
+    if own := [entry for entry in corrections.entries if parse_url(entry.url).key == key]:
+        return own
+    return [found for field in get_args(Field) if (found := _covering(corrections, field, evidence))]
+
+
+def _covering(corrections: Corrections, field: Field, evidence: Evidence) -> Correction | None:
     """The narrowest correction that holds for the URL asked for, or for where the visit ended."""
     urls = [parse_url(url) for url in dict.fromkeys((evidence.url, evidence.final_url))]
     scopes = [*(url.key for url in urls), *(prefix for url in urls for prefix in url.prefixes), WHOLE_SITE]

@@ -1,0 +1,63 @@
+"""The folder in which `train` and `evaluate` keep snapshots, so that a page is visited once."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import platformdirs
+
+from webfunc.errors import InputError
+from webfunc.files import write_atomically
+from webfunc.settings import Settings
+from webfunc.snapshot import file_name
+
+FOLDER_VARIABLE = "WEBFUNC_CACHE_DIR"
+_OPTIONS_FILE = ".made-with"
+
+
+class SnapshotCache:
+    """Its files are named as `webfunc snapshot` names them, so that command's output is a cache too.
+
+    A folder that the user names is used whatever options filled it; the default is one folder for each set of
+    options. A failure is remembered only for the options that led to it, since others may well mend it.
+    """
+
+    def __init__(self, folder: Path | None, settings: Settings, siblings: bool) -> None:
+        replay = f" --replay {Path(settings.replay).resolve()}" if settings.replay else ""
+        reading = " and sibling pages" if siblings and settings.pages > 1 else ""
+        self._options = f"--render {settings.render} --pages {settings.pages}{replay}{reading}"
+        home = Path(os.environ.get(FOLDER_VARIABLE) or platformdirs.user_cache_dir("webfunc", appauthor=False))
+        self.folder = folder or home / f"snapshots-{_digest(self._options)}"
+        access = (settings.allow_private, settings.obey_robots, settings.timeout, settings.proxy, settings.user_agent)
+        self._failures = self.folder / f".failed-{_digest(f'{settings.render}{replay}{access}')}"
+        if self.folder.exists() and not self.folder.is_dir():
+            raise InputError(f"{self.folder} is a file: --cache takes a folder")
+
+    def find(self, key: str) -> Path | None:
+        name = file_name(key)
+        return next((folder / name for folder in (self.folder, self._failures) if (folder / name).exists()), None)
+
+    def keep(self, key: str, content: bytes, *, failed: bool) -> Path:
+        if not self.folder.exists() or not any(self.folder.iterdir()):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            write_atomically(self.folder / _OPTIONS_FILE, os.fsencode(self._options))
+        folder, other = (self._failures, self.folder) if failed else (self.folder, self._failures)
+        folder.mkdir(exist_ok=True)
+        name = file_name(key)
+        write_atomically(folder / name, content)
+        if not failed:  # a page that fails today is still worth more as it was
+            (other / name).unlink(missing_ok=True)
+        return folder / name
+
+    def mismatch(self) -> str | None:
+        """A warning, if the folder was filled with other options than this run's."""
+        marker = self.folder / _OPTIONS_FILE
+        if marker.is_file() and (options := os.fsdecode(marker.read_bytes())) != self._options:
+            return (
+                f"Warning: {self.folder} was filled with {options}, not {self._options}. Name another --cache for that."
+            )
+        return None
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:12]

@@ -1,0 +1,134 @@
+"""`webfunc evaluate`."""
+
+import csv
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import msgspec
+from typer import Option
+
+from webfunc.cli import labelled, options
+from webfunc.cli.labelled import tell
+from webfunc.cli.options import DEFAULTS
+from webfunc.errors import InputError
+from webfunc.files import write_atomically
+from webfunc.output.terminal import counted
+
+if TYPE_CHECKING:
+    from webfunc.batch.examples import LabelledPage
+    from webfunc.batch.scoring import Answer
+
+_MISTAKE_COLUMNS = ("url", "site", "field", "label", "answer", "confidence", "status", "reasons")
+
+
+def evaluate(
+    labels: labelled.Labels,
+    model: Annotated[
+        str,
+        Option("--model", "--method", metavar="MODEL", help="default, link, tree, clusters, bayes, or a model file."),
+    ] = DEFAULTS.model,
+    folds: Annotated[
+        int | None,
+        Option("--folds", metavar="K", min=2, help="Cross-validate the model's method in K folds, split by site."),
+    ] = None,
+    output_format: Annotated[Literal["table", "json"], Option("--format", help="How to print the scores.")] = "table",
+    mistakes: Annotated[
+        Path | None, Option("--mistakes", metavar="FILE", help="Write the wrong answers as CSV.")
+    ] = None,
+    min_confidence: options.MinConfidence = DEFAULTS.min_confidence,
+    clusters: labelled.Clusters = None,
+    column: options.Column = None,
+    cache: labelled.Cache = None,
+    refresh: labelled.Refreshing = "none",
+    pages: options.Pages = DEFAULTS.pages,
+    render: options.Render = DEFAULTS.render,
+    replay: options.Replay = None,
+    workers: options.Workers = DEFAULTS.workers,
+    per_host: options.PerHost = DEFAULTS.per_host,
+    timeout: options.Timeout = DEFAULTS.timeout,
+    allow_private: options.AllowPrivate = False,
+    obey_robots: options.ObeyRobots = False,
+    proxy: options.Proxy = None,
+    user_agent: options.UserAgent = None,
+    browser: options.Browser = None,
+    scheduler: options.Scheduler = None,
+) -> None:
+    """Score a model on labelled pages, or cross-validate a method."""
+    settings = msgspec.structs.replace(options.settings_from(locals()), ignore_corrections=True)
+    from webfunc.batch import scoring
+    from webfunc.batch.labels import check_trainable
+    from webfunc.models import store
+    from webfunc.output.scores import score_lines
+
+    if clusters and not folds:
+        raise InputError("--clusters is for training, so it needs --folds")
+    if mistakes:
+        _check_mistakes_file(mistakes, labels)
+    method = store.model_class(model) if model in store.METHODS else type(store.load_model(model))
+    new_model = labelled.model_maker(method, clusters)
+    rows = labelled.read_rows(labels, method.predicts, column)
+    if folds:
+        check_trainable(rows, method.predicts)
+
+    found = labelled.get_pages(rows, settings, method, cache, refresh)
+    if folds:
+        fields, warnings = check_trainable((page.row for page in found if not page.failure), method.predicts)
+        answers = scoring.cross_validate(new_model, found, fields, folds, min_confidence, tell)
+    else:
+        answers = scoring.answers_of(store.load_model(model), found, method.predicts, min_confidence)
+        warnings = _seen_sites_warning(model, found)
+
+    scores = scoring.scores_by_field(answers)
+    if mistakes:
+        _write_mistakes(mistakes, answers)
+    if output_format == "json":
+        failed = [
+            {"url": page.row.target, "status": page.failure.status, "error": page.failure.message}
+            for page in found
+            if page.failure
+        ]
+        report = {"model": model, "folds": folds, "function": None, "kind": None, **scores}
+        print(msgspec.json.format(msgspec.json.encode({**report, "failed": failed, "warnings": warnings})).decode())
+    else:
+        print("\n\n".join("\n".join(score_lines(field, own)) for field, own in scores.items()), flush=True)
+    for warning in warnings:
+        tell(warning)
+
+
+def _seen_sites_warning(model: str, pages: Sequence["LabelledPage"]) -> list[str]:
+    from webfunc.models.store import seen_sites
+
+    sites = {page.site for page in pages if page.site}
+    if not (seen := seen_sites(model, sites)):
+        return []
+    return [
+        f"Warning: {model} was trained on {len(seen):,} of these {counted(len(sites), 'site')} (such as {min(seen)}),"
+        " so its scores are too high. Score it on other sites, or use --folds."
+    ]
+
+
+def _check_mistakes_file(path: Path, labels: Path) -> None:
+    labelled.check_output(path, labels)
+    if path.is_file() and path.stat().st_size:
+        with path.open("rb") as file:
+            if ",".join(_MISTAKE_COLUMNS).encode() not in file.read(100):
+                raise InputError(f"{path} exists and is no list of mistakes: name another file to write")
+
+
+def _write_mistakes(path: Path, answers: Sequence["Answer"]) -> None:
+    from webfunc.output.writers import _inert as inert
+
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(_MISTAKE_COLUMNS)
+    wrong = [answer for answer in answers if not answer.is_right]
+    for page, field, label, given in wrong:
+        failure = page.failure
+        confidence = f"{given.confidence:.3f}" if given and given.confidence is not None else ""
+        reasons = " | ".join(given.reasons) if given else failure.message if failure else ""
+        answer = (given.name if given else "", confidence, failure.status if failure else "ok", reasons)
+        writer.writerow(map(inert, (page.row.target, page.group, field, label, *answer)))
+    write_atomically(path, text.getvalue().encode("utf-8-sig", errors="replace"))
+    tell(f"Wrote {counted(len(wrong), 'mistake')} to {path}.")

@@ -1,0 +1,68 @@
+"""`webfunc train`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec.structs import replace
+from typer import Option
+
+from webfunc.cli import labelled, options
+from webfunc.cli.labelled import tell
+from webfunc.cli.options import DEFAULTS
+from webfunc.errors import InputError
+from webfunc.output.terminal import counted
+
+
+def train(
+    labels: labelled.Labels,
+    output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
+    method: Annotated[
+        Literal["default", "tree", "clusters", "bayes"],
+        Option("--method", help="tree and clusters learn function, bayes learns kind, and default both."),
+    ] = "default",
+    clusters: labelled.Clusters = None,
+    column: options.Column = None,
+    cache: labelled.Cache = None,
+    refresh: labelled.Refreshing = "none",
+    pages: options.Pages = DEFAULTS.pages,
+    render: options.Render = DEFAULTS.render,
+    replay: options.Replay = None,
+    workers: options.Workers = DEFAULTS.workers,
+    per_host: options.PerHost = DEFAULTS.per_host,
+    timeout: options.Timeout = DEFAULTS.timeout,
+    allow_private: options.AllowPrivate = False,
+    obey_robots: options.ObeyRobots = False,
+    proxy: options.Proxy = None,
+    user_agent: options.UserAgent = None,
+    browser: options.Browser = None,
+    scheduler: options.Scheduler = None,
+) -> None:
+    """Train a model on your own labelled pages."""
+    settings = replace(options.settings_from(locals()), model=method, ignore_corrections=True)
+    from webfunc.batch.examples import examples_of
+    from webfunc.batch.labels import check_trainable
+    from webfunc.models import store
+
+    labelled.check_output(output, labels)
+    if output.exists() and not store.may_replace(output):
+        raise InputError(f"{output} exists and is no model: name another file to write")
+    model_class = store.model_class(method)
+    model = labelled.model_maker(model_class, clusters)()
+    rows = labelled.read_rows(labels, model.predicts, column)
+    check_trainable(rows, model.predicts)
+
+    usable = [page for page in labelled.get_pages(rows, settings, model_class, cache, refresh) if not page.failure]
+    fields, warnings = check_trainable((page.row for page in usable), model.predicts)
+    for warning in warnings:
+        tell(warning)
+    usable = [page for page in usable if page.row.labels.keys() & fields]
+    store.save_model(model.fit(examples_of(usable, fields)), output, [page.site for page in usable])
+
+    skipped = f", skipping {len(rows) - len(usable):,}" if len(usable) < len(rows) else ""
+    sites = counted(len({page.group for page in usable}), "site")
+    tell(f"Trained {method} on {counted(len(usable), 'page')} of {sites}{skipped}.")
+    for field in fields:
+        classes = Counter(page.row.labels[field] for page in usable if field in page.row.labels)
+        tell(f"{field}: {', '.join(f'{name} {count:,}' for name, count in classes.most_common())}")
+    tell(f"Use it with --model {f'./{output}' if str(output) in store.METHODS else output}")
