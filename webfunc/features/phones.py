@@ -9,17 +9,20 @@ from urllib.parse import unquote
 from webfunc import data
 from webfunc.features.addresses import Address
 from webfunc.features.document import Document, json_text
-from webfunc.features.regions import domain_country, locale_countries
+from webfunc.features.language import page_language
+from webfunc.features.regions import domain_country, language_countries, locale_countries
 
 _MAX_CANDIDATES = 400  # each costs a tenth of a millisecond to check; a page with more is a directory either way
 _MIN_DIGITS, _MAX_DIGITS = 7, 17  # with a dialling prefix
 _CUE_REACH = 28  # characters before a number in which its label stands
 _MAX_COUNTRIES = 4
+_BY_DEFAULT = "US"  # only for a number that is written the North American way
 _NUMBER = re.compile(
     r"[+(\d](?<![\w/=#$€£+-].)(?<!\d[.,:].)(?:[ ().\u2010-\u2015/-]{0,3}+\d){6,24}+(?![^\W\dx]|[%@]|[:,]\d)"
 )
 _NORTH_AMERICAN = re.compile(
-    r"(?:1[ .-]{0,3})?(?:\( ?[2-9]\d\d ?\)[ .-]{0,3}|[2-9]\d\d ?[.\u2010-\u2015-] ?)[2-9]\d\d ?[ .\u2010-\u2015-] ?\d{4}(?!\d)"
+    r"(?:1[ .-]{0,3})?(?:\( ?[2-9]\d\d ?\)[ .-]{0,3}|[2-9]\d\d ?[.\u2010-\u2015-] ?)"
+    r"[2-9]\d\d ?[ .\u2010-\u2015-] ?\d{4}(?!\d)"
 )
 _NOT_A_PHONE = re.compile(
     r"\d\d?[./-] ?\d\d?[./-] ?(?:19|20)\d\d\b|(?:19|20)\d\d[./-]\d\d[./-]\d\d\b|\d\d?\.\d\d ?[–-] ?\d\d?\.\d\d"
@@ -70,8 +73,8 @@ def _numbers_in(text: str) -> Iterator[str]:
             continue
         if text[match.end() : match.end() + 6].lower().startswith((" (fax", "(fax")):
             continue
-        if american := _NORTH_AMERICAN.findall(number):
-            yield from [number] if number.startswith("+") else american
+        if _NORTH_AMERICAN.match(number):
+            yield from _NORTH_AMERICAN.findall(number)
         elif labelled or number.startswith(("+", "(+", "00")) or _WITH_TRUNK_PREFIX.match(number):
             yield number
 
@@ -86,6 +89,10 @@ def _countries(document: Document, addresses: Sequence[Address], written: list[s
     own_code = dialled[:1] if len(set(dialled)) == 1 else []
     countries = [by_domain] if by_domain else []
     countries += [*of_addresses, *own_code, *declared]
+    if not countries and not all(text.startswith("+") for text in written):
+        countries = language_countries(page_language(document) or "")
+    if not by_domain:
+        countries = [*countries[: _MAX_COUNTRIES - 1], _BY_DEFAULT]
     return tuple(dict.fromkeys(countries))[:_MAX_COUNTRIES]
 
 
@@ -102,9 +109,8 @@ def _e164(text: str, countries: tuple[str, ...]) -> str | None:
         return None
     if text.startswith("00"):
         text = f"+{text[2:]}"
-    tries: list[str | None] = [None] if "+" in text[:2] else [*countries]
-    if "+" not in text and (_NORTH_AMERICAN.match(text) or (not countries and text.isdigit())):
-        tries.append("US")
+    american = _NORTH_AMERICAN.match(text) or (countries[0] == _BY_DEFAULT and not text.startswith("0"))
+    tries = [None] if "+" in text[:2] else [country for country in countries if american or country != _BY_DEFAULT]
     return next((found[0] for country in tries if (found := _parse(text, country))), None)
 
 

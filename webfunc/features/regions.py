@@ -25,6 +25,10 @@ def domain_country(url: str) -> str | None:
     return domains["renamed"].get(ending)
 
 
+def language_countries(language: str) -> list[str]:
+    return str(_tables()["languages"].get(language, "")).split()
+
+
 def locale_countries(document: Document) -> list[str]:
     """The countries that the page's declared language suggests, likeliest first."""
     countries: list[str] = []
@@ -32,5 +36,5 @@ def locale_countries(document: Document) -> list[str]:
     for declared in (document.attrs[0].get("lang"), meta.get("og:locale"), meta.get("content-language")):
         if (locale := _LOCALE.match((declared or "").lower())) and locale.groups() != _TEMPLATE_DEFAULT:
             countries += [locale[2].upper()] if locale[2] else []
-            countries += _tables()["languages"].get(locale[1], "").split()
+            countries += language_countries(locale[1])
     return list(dict.fromkeys(countries))

@@ -20,7 +20,8 @@ _STREET_END = 2  # characters of a street that are compared: the districts befor
 def _patterns() -> dict[str, re.Pattern[str]]:
     regions = postal_metadata()["regions"]
     prefecture, province = any_of(regions["JP"]), any_of(regions["CN"])
-    block = rf"(?:\d{{1,4}}|[一二三四五六七八九十]{{1,2}}(?=丁目))(?:(?:丁目|番地?|条[東西南北]?|の|{_DASH}) ?\d{{1,4}}){{0,3}}+"
+    block = r"(?:\d{1,4}|[一二三四五六七八九十]{1,2}(?=丁目))"
+    block += rf"(?:(?:丁目|番地?|条[東西南北]?|の|{_DASH}) ?\d{{1,4}}){{0,3}}+"
     return {
         "JP": re.compile(
             rf"(?=[〒\d]|{prefecture}|{_HAN}{{1,3}}[市区])"
@@ -29,12 +30,14 @@ def _patterns() -> dict[str, re.Pattern[str]]:
             rf"(?P<number>{block})(?:番地?|号|丁目)?(?![年月日人名件円%時分店万歳])"
         ),
         "CN": re.compile(
-            rf"(?P<region>{province})?(?P<town>{_HAN}{{2,3}}?[市区區县縣]|香港|九龍|新界|(?<![^\n：:])(?={_HAN}{{2,8}}[街道路]\d{{1,4}}號)) ?"
+            rf"(?P<region>{province})?(?P<town>{_HAN}{{2,3}}?[市区區县縣]|香港|九龍|新界"
+            rf"|(?<![^\n：:])(?={_HAN}{{2,8}}[街道路]\d{{1,4}}號)) ?"
             rf"(?P<street>{_HAN}{{1,20}}?(?:路|街|道|巷|弄|胡同){_HAN}{{0,3}}?(?: ?\d{{1,4}} ?[段巷弄]){{0,3}}) ?"
             r"(?P<number>\d{1,5})(?:[-之]\d{1,4})? ?[号號](?!线|線)"
         ),
         "KR": re.compile(
-            rf"(?:(?P<region>{any_of(regions['KR'])})[가-힣]{{0,5}} )?(?P<town>[가-힣]{{1,5}}[시군구]) (?:[가-힣]{{1,5}}[구읍면] )?"
+            rf"(?:(?P<region>{any_of(regions['KR'])})[가-힣]{{0,5}} )?"
+            r"(?P<town>[가-힣]{1,5}[시군구]) (?:[가-힣]{1,5}[구읍면] )?"
             r"(?P<street>[가-힣\d]{1,10}(?:로|길|동)(?: ?\d{1,4}번?길)?) ?(?P<number>\d{1,4})(?:-\d{1,4})?(?![\d가-힣])"
         ),
     }
@@ -50,8 +53,6 @@ def east_asian_addresses(text: str) -> Iterator[tuple[int, int, Address]]:
             number = "-".join(re.findall(r"\d+", parts["number"].translate(_NUMERALS)))
             # Prose names wards and numbers too, but seldom with a prefecture or down to the block.
             if country == "JP" and not (parts["mark"] or "-" in number or "番" in match[0]):
-                continue
-            if country == "JP" and match[0].endswith(("号", "號")) and "-" not in number:
                 continue
             shown = one_line(match[0].replace("\n", " "))
             street = parts["street"][-_STREET_END:]

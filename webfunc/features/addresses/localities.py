@@ -50,7 +50,8 @@ class _Grammar:
             for name in (*metadata["regions"][country], *(words(country) if country in ("US", "CA") else ())):
                 for spelling in (name, name.upper(), name.title()):
                     self.regions.setdefault(spelling, set()).add(country)
-        word = rf"(?!{any_word('endings', 'units', 'boxes')}){ELIDED}(?:(?:St|Ste|Ft|Mt)\. ?)?{CAPITAL}(?:[^\W\d]|['’-](?=[^\W\d])){{1,30}}+"
+        word = rf"(?!{any_word('endings', 'units', 'boxes')}){ELIDED}(?:(?:St|Ste|Ft|Mt)\. ?)?"
+        word += rf"{CAPITAL}(?:[^\W\d]|['’-](?=[^\W\d])){{1,30}}+"
         town = rf"{word}(?: (?:{any_of(words('particles'))} ){{0,2}}{word}){{0,2}}"
         region = rf"(?P<region>{any_of(self.regions)})(?!\w)"
         self.region_before = re.compile(rf"(?<!\w){region}{_SEPARATOR}(?:(?:USA?|Canada|Australia),? )?$")

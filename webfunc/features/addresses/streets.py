@@ -12,7 +12,8 @@ _REACH = 64  # characters of a street's name before its number
 _DIGITS = r"(?P<number>\d(?<![\w$€£+%/-]\d)(?<!\d[.,:]\d)\d{0,5}+)"
 _LEADING_NUMBER = rf"{_DIGITS}(?:(?: ?[-–/&] ?)\d{{1,5}}+)?(?:-?[A-Za-z](?= )| 1/2| ?(?:bis|ter)\b)?"
 _TRAILING_NUMBER = re.compile(
-    rf"{_DIGITS}(?:[a-zA-Zа-я]\b| [a-hA-H]\b(?![-.:']| [a-z]))?(?: ?[-–/] ?\d{{1,3}}[a-zA-Z]?\b){{0,3}}(?![\w%]|[.,:]\d\d?\b)"
+    rf"{_DIGITS}(?:[a-zA-Zа-я]\b| [a-hA-H]\b(?![-.:']| [a-z]))?"
+    r"(?: ?[-–/] ?\d{1,3}[a-zA-Z]?\b){0,3}(?![\w%]|[.,:]\d\d?\b)"
 )
 _NUMBER_SIGN = r"(?:,? (?:(?i:n[or°º]?|n\.º|núm|д|дом|буд|№)[.:]{0,2} ?|#)?|(?<=\.))"
 
@@ -29,22 +30,26 @@ class _Grammar:
     def __init__(self) -> None:
         particle = any_of(words("particles"))
         word = rf"(?:{ELIDED}{NAME}|\d{{1,3}} ?(?i:st|nd|rd|th)\b\.?|{particle}\b|&)"
-        name = rf"(?:{particle} ){{0,3}}(?:\d{{1,2}} (?:{particle} )?)?{ELIDED}{NAME}(?: (?:{particle} ){{0,2}}{ELIDED}{NAME}){{0,4}}"
+        name = rf"(?:{particle} ){{0,3}}(?:\d{{1,2}} (?:{particle} )?)?{ELIDED}{NAME}"
+        name += rf"(?: (?:{particle} ){{0,2}}{ELIDED}{NAME}){{0,4}}"
         direction = rf"(?:[NS]\.[EW]\b|(?=[NSEW]){any_word('directions')})\.?"
         sure, doubtful = (rf"(?=[A-Z]){any_word(types)}(?![-'’]\w)\.?" for types in ("sure_types", "doubtful_types"))
         self.number_first = re.compile(
             rf"{_LEADING_NUMBER},? (?P<name>"
-            rf"(?P<sure>(?:{word} ){{0,4}}?(?:(?=[A-Z]){any_word('routes')}\.?[ -]#?|I-)\d{{1,4}}[A-Z]?\b(?![-.:]\d)(?: {direction})?"
+            rf"(?P<sure>(?:{word} ){{0,4}}?(?:(?=[A-Z]){any_word('routes')}\.?[ -]#?|I-)"
+            rf"\d{{1,4}}[A-Z]?\b(?![-.:]\d)(?: {direction})?"
             rf"|(?:{word} ){{1,5}}?{sure}(?: {sure}(?! [A-Z][a-z]))?(?: {direction}(?! [A-Z][a-z]+,))?"
             rf"|{direction} \d{{2,5}} {direction}"
             rf"|{any_word('after_number')}\.? {name})"
             rf"|(?:{word} ){{1,4}}?{doubtful}(?: {direction})?|Broadway|{direction} {NAME})"
         )
         self.type_first = re.compile(
-            rf"(?<![\w/])(?P<name>(?P<type>{any_word('before_name')}|[Cc]/)(?:\. ?| |(?<=/))(?:{name}|\d{{1,3}}[A-Z]?)){_NUMBER_SIGN}$"
+            rf"(?<![\w/])(?P<name>(?P<type>{any_word('before_name')}|[Cc]/)(?:\. ?| |(?<=/))"
+            rf"(?:{name}|\d{{1,3}}[A-Z]?)){_NUMBER_SIGN}$"
         )
         self.type_last = re.compile(
-            rf"(?<![\w-])(?P<name>(?:(?=[A-Z]){any_word('openers')}\.? (?:{particle} )?|(?<![^\n]){NAME} (?=\w+(?:laan|straat) ))?{NAME}){_NUMBER_SIGN}$"
+            rf"(?<![\w-])(?P<name>(?:(?=[A-Z]){any_word('openers')}\.? (?:{particle} )?"
+            rf"|(?<![^\n]){NAME} (?=\w+(?:laan|straat) ))?{NAME}){_NUMBER_SIGN}$"
         )
         self.type_apart = re.compile(
             rf"(?<![\w-])(?P<name>(?:{NAME} (?:{particle} )?){{1,2}}[^\W\d]+\.?){_NUMBER_SIGN}$"
@@ -58,7 +63,8 @@ class _Grammar:
             rf"|{any_word('after_number')}(?: [^\W\d][\w'’-]*){{1,5}})"
         )
         self.unnumbered = re.compile(
-            rf"(?<![\w-])(?P<name>(?:{NAME} ){{1,4}}?(?:{sure}|{doubtful})|(?=[A-Z])(?:{any_word('after_number', 'before_name')}|C/)\.? {name})"
+            rf"(?<![\w-])(?P<name>(?:{NAME} ){{1,4}}?(?:{sure}|{doubtful})"
+            rf"|(?=[A-Z])(?:{any_word('after_number', 'before_name')}|C/)\.? {name})"
         )
         self.box = re.compile(rf"\b(?P<name>{any_word('boxes')})\.? ?#?(?P<number>\d{{1,6}})\b")
         self.prefixes = frozenset(entry.split()[-1] for entry in words("before_name")) | {"le", "zza", "za", "so"}
