@@ -90,9 +90,8 @@ def check_trainable(rows: Iterable[Row], fields: Sequence[str]) -> tuple[list[st
             if few := Counter({label: pages for label, pages in classes.items() if pages < FEW_EXAMPLES}):
                 warnings.append(f"Warning: {name} has few examples of some classes ({_listed(few)}).")
         elif classes:
-            faults.append(
-                f"{name} has too few examples ({_listed(classes)}), and training needs {MIN_EXAMPLES} each of two classes"
-            )
+            needed = f"training needs {MIN_EXAMPLES} each of two classes"
+            faults.append(f"{name} has too few examples ({_listed(classes)}), and {needed}")
     if not trainable:
         raise InputError("; ".join(faults) or "too few examples: no labelled page could be read")
     return trainable, [*(f"Left out: {fault}." for fault in faults), *warnings]
@@ -128,7 +127,7 @@ def _named_file(target: str, folder: Path) -> Path | None:
 
 
 def _spell_alike(labelled: list[dict[str, str]], name: str) -> None:
-    """ "Non-service" is `non_service`; a class of the user's own takes its commonest spelling."""
+    """A standard class takes its standard name, and a class of the user's own takes its commonest spelling."""
     usual: dict[str, str] = {}
     for spelling, _ in Counter(" ".join(labels[name].split()) for labels in labelled).most_common():
         usual.setdefault(class_key(spelling), standard_name(name, spelling) or spelling)
