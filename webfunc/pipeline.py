@@ -136,7 +136,7 @@ class _Trip:
         if path.suffix.lower() in saved.SUFFIXES:
             return await self._open_saved_page(saved.SavedPage(path, job.content))
         snapshot = snapshots.load(path) if job.content is None else snapshots.decode(job.content, job.path)
-        return Evidence(_within(snapshot, self._settings.pages))
+        return Evidence(within_pages(snapshot, self._settings.pages))
 
     async def _open_saved_page(self, file: saved.SavedPage) -> Evidence:
         async with self._web.visit(recording=file) as visit:
@@ -145,7 +145,7 @@ class _Trip:
             return Evidence(Snapshot(input=self._job.input, url=None, failure=replace(main, url=None)))
         url = file.own_url(main.page.dom)
         page = replace(main.page, url=url or "", requested_url=url or "")
-        return Evidence(_within(Snapshot(input=self._job.input, url=url, page=page), self._settings.pages))
+        return Evidence(within_pages(Snapshot(input=self._job.input, url=url, page=page), self._settings.pages))
 
     async def _visit_site(self) -> Evidence:
         job, settings = self._job, self._settings
@@ -231,7 +231,7 @@ class _Trip:
         return PageEvidence(await visit.rendered_page(url, with_photo))
 
 
-def _within(snapshot: Snapshot, pages: int) -> Snapshot:
+def within_pages(snapshot: Snapshot, pages: int) -> Snapshot:
     """A stored visit as `--pages` would have made it. The default takes whatever was stored."""
     if pages == 0 and snapshot.url:
         return Snapshot(input=snapshot.input, url=snapshot.url)

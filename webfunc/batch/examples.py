@@ -19,7 +19,7 @@ from webfunc.models.evaluation import without_path
 from webfunc.models.verdict import failure_of
 from webfunc.output.progress import Progress
 from webfunc.output.terminal import counted
-from webfunc.pipeline import _within as within_pages
+from webfunc.pipeline import within_pages
 from webfunc.settings import Settings
 from webfunc.snapshot import Failure, Snapshot
 from webfunc.urls import tidy

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from webfunc.corrections import Corrections
 from webfunc.features.category import find_category
 from webfunc.features.evidence import Evidence
-from webfunc.features.platforms import decisive, platform_of
+from webfunc.features.platforms import decisive, platform_of, settled_function
 from webfunc.models.base import Label, Model, Prediction
 from webfunc.models.store import load_model
 from webfunc.models.taught import apply_corrections, overrule
@@ -52,7 +52,7 @@ class Judge:
 
     def prediction(self, evidence: Evidence) -> Prediction | None:
         failed = failure_of(evidence) is not None
-        decision = decisive(evidence.url) if self._is_default and evidence.url else None
+        decision = (settled_function if failed else decisive)(evidence.url) if self._is_default and evidence.url else None
         if decision is None:
             return None if failed else apply_corrections(self.model, self._corrections, evidence)
         kind = Label(decision.kind, decision.confidence) if decision.kind else None

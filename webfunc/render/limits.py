@@ -31,7 +31,7 @@ EXTRA_PAGE_TIME = 8.0  # for a page that still looks unfinished: "you will be re
 REQUEST_PATIENCE = 3.0  # real seconds for open requests, once a page has content
 CONTENT_PATIENCE = 12.0  # real seconds for open requests, while it has none
 IDLE_PATIENCE = 1.0  # real seconds for what page time cannot see: sockets, workers, animation frames
-BUSY_PATIENCE = 5.0  # real seconds that a page may leave us unanswered before its script is stopped
+BUSY_CPU = 2.0  # CPU seconds for which a page may leave us unanswered before its script is stopped
 THIN_TEXT = 200  # characters: fewer are a shell, a splash screen or a redirect notice
 
 CONNECT_TIMEOUT = 10.0

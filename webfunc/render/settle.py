@@ -44,6 +44,7 @@ class Settler:
         self._budgets_running = 0
         self._world = (0, 0)  # a document's number, and our own script context in it
         self._tab.handlers["Emulation.virtualTimeBudgetExpired"] = self._on_budget_spent
+        self._tab.tell("Performance.enable")
 
     async def settle_and_run(self, script: str, options: Message) -> Any:
         """Follows the page's own redirects, then runs a script of ours in the document where they end."""
@@ -128,31 +129,40 @@ class Settler:
 
         if self._world[0] or self._budgets_running:
             self._grant(_STEP, "pauseIfNetworkFetchesPending")  # a redirect inherits the stopped clock
-        if await navigation.until(done, min(patience, limits.BUSY_PATIENCE / 2)):
-            return
         give_up_at = time.monotonic() + patience
-        await self._ask("Runtime.evaluate", expression="0")  # stops an endless script
-        if await navigation.until(done, max(give_up_at - time.monotonic() - limits.BUSY_PATIENCE / 2, 0)):
-            return
+        while time.monotonic() < give_up_at:
+            if await navigation.until(done, 4 * _STEP):
+                return
+            await self._ask("Runtime.evaluate", expression="0")  # stops an endless script
         for _ in range(3):
             navigation.cut_stalled_connections()
             if await navigation.until(done, min(2 * _STEP, self._deadline.left / 8)):
                 return
 
     async def _ask(self, method: str, **params: Any) -> Message:
-        """A page that doesn't answer is running an endless script: stop it, and the second time all its scripts."""
+        """A page that computes without answering runs an endless script: stop it, and the second time all scripts."""
         asking = asyncio.ensure_future(self._tab.ask(method, **params))
+        allowance = limits.BUSY_CPU * (4 if params.get("functionDeclaration") is _script("capture.js") else 1)
+        busy_from = None
         try:
-            while not (await asyncio.wait([asking], timeout=min(limits.BUSY_PATIENCE, self._deadline.seconds / 6)))[0]:
-                if params.get("functionDeclaration") is _script("capture.js") and self.scripts_stopped == 0:
-                    await asyncio.wait([asking], timeout=self._deadline.left / 2)  # it may be ours, on a huge page
-                if not asking.done():
+            while not (await asyncio.wait([asking], timeout=2 * _STEP))[0]:
+                used = await self._cpu_seconds()
+                busy_from = used if busy_from is None else busy_from
+                running_out = self._deadline.left < self._deadline.seconds * (1 - _SHARE_FOR_WAITING)
+                if not asking.done() and used - busy_from > allowance * (0.1 if running_out else 1):
                     self._tab.tell("Emulation.setScriptExecutionDisabled", value=self.scripts_stopped > 0)
                     self._tab.tell("Runtime.terminateExecution")
                     self.scripts_stopped += 1
+                    busy_from = used - allowance / 2
             return asking.result()
         finally:
-            asking.cancel()
+            if not asking.cancel() and not asking.cancelled():
+                asking.exception()
+
+    async def _cpu_seconds(self) -> float:
+        """The page's own, so that a crowded machine doesn't make an honest script look endless."""
+        metrics = (await self._tab.ask("Performance.getMetrics"))["metrics"]
+        return next((float(metric["value"]) for metric in metrics if metric["name"] == "ThreadTime"), 0.0)
 
     def _grant(self, seconds: float, policy: str) -> None:
         self._budgets_running += 1
