@@ -4,18 +4,19 @@
 from npm_package import load_json, unpacked
 
 from webfunc.data import FOLDER
+from webfunc.features.known_sites import known_chain, known_site
 from webfunc.sites import locate
 
 PACKAGE = "third-party-web@0.30.0"
-# Not tag managers or consent providers: pages wait for those, and some load their menus and locators through them.
+# Not consent providers, which pages wait for, nor most tag managers, through which some load their store locators.
 BLOCKED = ("ad", "analytics", "social", "customer-success", "marketing")
-# Filed under those heads, but they also host pages, forms, reviews, log-ins or search, or hide the page until they load.
+# Filed under those heads, but they also host pages, forms, reviews, log-ins or search, or hide a page until they load.
 NEEDED = """AB Tasty, Amplience, Bazaarvoice, Bigcommerce, Clerk.io ApS, CommerceHub, Convert Insights, Disqus,
 Dynamic Yield, Ekm Systems, Ezoic, Freshdesk, Gigya, Google Optimize, Hubspot, Kakao, Kameleoon, LiveJournal,
 LongTail Ad Solutions, Microsoft XBox Live, Monetate, Nosto, Okta, Optimizely, Oracle, PIXNET, RightNow Service Cloud,
 Salesforce.com, Searchanise, StackExchange, Tray Commerce, Tumblr, Unbounce, VWO, Yahoo!, ZenDesk, reddit"""
-# What is left of those, and of the tag managers, that is only ever tracking.
-ALSO = """googletagmanager.com hs-analytics.net hsadspixel.net hs-banner.com usemessages.com clarity.ms"""
+# The tracking hosts of those, and of firms that are filed under other heads.
+ALSO = """googletagmanager.com hs-analytics.net hsadspixel.net usemessages.com clarity.ms facebook.com"""
 # Where a firm keeps its own sites' styles and scripts. To its own pages such a host is a third party too.
 ASSET_WORDS = ("cdn", "static", "img", "assets", "cloudfront", "amazonaws", "akamai", "azure", "googleapis", "fastly")
 
@@ -40,8 +41,10 @@ def main() -> None:
 
 
 def _is_safe(host: str) -> bool:
-    has_tenants = locate(f"tenant.{host}").domain == f"tenant.{host}"
-    return "*" not in host and not has_tenants and not any(word in locate(host).domain for word in ASSET_WORDS)
+    domain = locate(host).domain
+    has_tenants = locate(f"tenant.{host}").domain != domain
+    is_whole_firm = host == domain and (known_site(host) or known_chain(host))  # apple.com is listed for its ads
+    return not ("*" in host or has_tenants or is_whole_firm or any(word in domain for word in ASSET_WORDS))
 
 
 if __name__ == "__main__":

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
+
+import idna
 
 from webfunc.data import read_toml
 
 T = TypeVar("T")
 
 # Quicker than urlsplit, which counts on a list of a million URLs.
-_URL = re.compile(r"(?:(?:[a-zA-Z][\w+.-]*:)?//)?(?:[^/?#]*@)?(\[[^\]/]*\]|[^/:?#]*)(?::(\d*))?([^#]*)")
+_URL = re.compile(r"(?:(?:[a-zA-Z][\w+.-]*:)?//)?(?:[^/\\?#]*@)?(\[[^\]/]*\]|[^/\\:?#]*)(?::(\d*))?([^#]*)")
 _RECENT_URLS = 256  # several features ask about the same URL in a row
 _EDITION = re.compile(r"m|mobile|mbasic|touch|web|www\d?|[a-z]{2}(?:-[a-z]{2})?")
 _NAME = r"[^/?&]+"
@@ -60,6 +63,9 @@ def locate(url: str) -> Location:
     host, port, target = parts[1].lower().rstrip("."), parts[2], parts[3] or "/"
     if "." not in host or host[-1].isdigit() or host[0] == "[" or host.endswith(".localhost"):
         return Location(host, f"{host}:{port}" if port and port not in ("80", "443") else host, target)
+    if not host.isascii():
+        with suppress(idna.IDNAError):
+            host = idna.encode(host, uts46=True).decode()
     if host.startswith("www.") and "." in host[4:]:
         host = host[4:]
     return Location(host, _shared().registrable(host) or host, target)
@@ -75,7 +81,7 @@ def site_of(url: str) -> str:
     tenant = path_pattern(pattern).match(location.target.lower())
     if not tenant or not tenant.lastindex:
         return location.domain
-    return f"{host}/{tenant[tenant.lastindex]}"
+    return f"{host}/{''.join(tenant.groups(''))}"
 
 
 def is_shared_host(url: str) -> bool:

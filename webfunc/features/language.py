@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from webfunc.data import read_toml
 from webfunc.features.document import Document
@@ -14,7 +14,7 @@ PROSE_LENGTH = 30  # shorter lines are labels, which hold few common words
 MIN_SCRIPT_SHARE = 0.25  # of the letters; pages in other scripts carry many Latin names and codes
 IDEOGRAPH_WEIGHT = 3  # one ideograph or syllable says about as much as three letters
 MIN_KANA_SHARE = 0.05  # Japanese always has some among its ideographs, and Chinese none
-MIN_WORDS = 3  # distinct common words that it takes to name a language that the page does not declare
+MIN_WORDS = 2  # distinct common words that it takes to name a language; overruling a declared one takes more
 OVERRULING_RATIO = 2  # how much better another language must fit than the declared one
 
 _TAG = re.compile(r"\s*([a-z]{2})(?![a-z])", re.IGNORECASE)
@@ -35,13 +35,13 @@ def page_language(document: Document) -> str | None:
     words = _WORD.findall(sample)
     scores = _word_scores(words)
     if languages := _script_languages(sample, sum(map(len, words))):
-        fallback = declared if declared in languages else languages[0]
-        return _best_fit({code: scores[code] for code in languages}, fallback)
-    foreign = {code for script in _scripts().values() for code in script.languages}
-    latin = {code: score for code, score in scores.items() if code not in foreign}
-    if declared and declared not in foreign and declared not in _table()["words"]:
-        latin = {"en": scores["en"]}  # we lack its words, and would take it for a neighbour
-    return _best_fit(latin, declared)
+        return _best_fit(scores, languages, declared if declared in languages else None) or languages[0]
+    languages = _latin_languages()
+    if declared and declared in _table()["spelt_like"]:
+        scores[declared] = scores[_table()["spelt_like"][declared]]
+    elif declared and declared not in _table()["words"]:
+        languages = ["en"]  # we lack its words, and would take it for a neighbour
+    return _best_fit(scores, languages, declared)
 
 
 def _declared_language(document: Document) -> str | None:
@@ -93,15 +93,21 @@ def _word_scores(words: list[str]) -> Counter[str]:
     return Counter([code for word in languages.keys() & words for code in languages[word]])
 
 
-def _best_fit(scores: dict[str, int], declared: str | None) -> str | None:
-    best = min(scores, key=lambda code: (-scores[code], code), default=None)
-    if best is None or scores[best] < MIN_WORDS:
-        return declared
-    return best if scores[best] > scores.get(declared or "", 0) * OVERRULING_RATIO else declared
+def _best_fit(scores: Counter[str], languages: list[str], declared: str | None) -> str | None:
+    best = max(languages, key=scores.__getitem__)
+    if declared is None:
+        return best if scores[best] >= MIN_WORDS else None
+    return best if scores[best] > max(MIN_WORDS, scores[declared] * OVERRULING_RATIO) else declared
 
 
 @cache
-def _table() -> dict:
+def _latin_languages() -> list[str]:
+    others = {code for script in _scripts().values() for code in script.languages}
+    return [code for code in _table()["words"] if code not in others]
+
+
+@cache
+def _table() -> dict[str, Any]:
     return read_toml("languages.toml")
 
 

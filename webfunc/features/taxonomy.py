@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from webfunc.data import read_json
 
-MAX_TEXT_LENGTH = 48  # a longer link is a headline; 99.9% of the terms are shorter
-# Edit distance, as the share of letters that may differ. docs/data.md has the figures behind both.
-MIN_SIMILARITY = 0.85
+MAX_TEXT_LENGTH = 48  # a longer link is a headline
+# One edit in ten letters. With more, about half of the added matches are wrong: see docs/data.md.
+MIN_SIMILARITY = 0.89
 SHARED_START = 4  # forms and spellings of a word differ near its end: "Theater" is not "Heater"
 _REMEMBERED_TEXTS = 2**15
 
@@ -89,6 +89,17 @@ def category_of_preset(preset: str) -> Category | None:
     """The category of an OpenStreetMap preset such as `shop/bakery`."""
     place = _table()["presets"].get(preset)
     return None if place is None else categories()[place]
+
+
+def wider_category(category: Category) -> Category | None:
+    """The sub-category of which this is a special case, as a pizzeria is of a restaurant."""
+    return _wider_categories().get(category)
+
+
+@cache
+def _wider_categories() -> dict[Category, Category | None]:
+    presets = _table()["presets"]
+    return {categories()[place]: category_of_preset(preset.rpartition("/")[0]) for preset, place in presets.items()}
 
 
 class _Index(NamedTuple):
