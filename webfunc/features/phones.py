@@ -28,7 +28,8 @@ _NOT_A_PHONE = re.compile(
     r"\d\d?[./-] ?\d\d?[./-] ?(?:19|20)\d\d\b|(?:19|20)\d\d[./-]\d\d[./-]\d\d\b|\d\d?\.\d\d ?[–-] ?\d\d?\.\d\d"
 )
 _WITH_TRUNK_PREFIX = re.compile(r"\(?0[1-9]\d{0,4}\)?[ ./-]|\(\d{2,4}\) ?\d|1[38]00 \d|8 ?\(\d")
-_BETWEEN_NUMBERS = re.compile(r" [/–-] | (?=\(?0)|/")
+_BETWEEN_NUMBERS = tuple(map(re.compile, (r" [/–-] ", r" (?=\(?0[1-9])", "/")))
+_LEADING_ZIP = re.compile(r"^[0-9]{5}(?:-[0-9]{4})? (?=\(?[2-9]\d\d[).-] ?\d{3}[.-]\d{4})")
 _DIAL_LINK = re.compile(r"\s*(?:tel|callto):/*([^;,?]+)", re.IGNORECASE)
 
 
@@ -63,7 +64,7 @@ def _marked_numbers(document: Document) -> Iterator[str]:
 def _numbers_in(text: str) -> Iterator[str]:
     """Runs of digits that are labelled as a phone, or are written as only phones are."""
     for match in _NUMBER.finditer(text):
-        number = unicodedata.normalize("NFKC", match[0])
+        number = _LEADING_ZIP.sub("", unicodedata.normalize("NFKC", match[0]))
         before = text[max(match.start() - _CUE_REACH, 0) : match.start()].lower()
         labels = list(_cues().finditer(re.split(r"\d{3}", before)[-1]))
         labelled = any(label["phone"] for label in labels)
@@ -100,7 +101,10 @@ def _read(text: str, countries: tuple[str, ...]) -> list[str]:
     """The number, or else the numbers that it is a run of."""
     if phone := _e164(text, countries):
         return [phone]
-    return [phone for part in _BETWEEN_NUMBERS.split(text) if part != text and (phone := _e164(part, countries))]
+    for separator in _BETWEEN_NUMBERS:
+        if phones := [phone for part in separator.split(text) if (phone := _e164(part, countries))]:
+            return phones
+    return []
 
 
 def _e164(text: str, countries: tuple[str, ...]) -> str | None:

@@ -14,6 +14,7 @@ _HARDLY_ANY = 100  # too little to judge, even with no script in sight: an `onlo
 _THIN = 400  # a paragraph
 _MODEST = 1500  # an app's static frame can hold this much, so a sign of missing content counts
 
+_MIN_GARBLED = 3  # undecodable characters; one or two are a slip of the page's own
 _MIN_TEMPLATE_FIELDS = 3
 _MAX_PIECES = 30  # texts of an element that are looked at; with more it is not empty
 _FRAMING_TAGS = ("a", "header", "footer", "nav", "aside", "select", "button", "title")
@@ -56,6 +57,8 @@ def needs_browser(document: Document) -> str | None:
         return "the page redirects"
     if document.by_tag("frameset", "frame"):
         return "the content is in frames"
+    if document.body_text.count("\ufffd") >= _MIN_GARBLED:
+        return "the page does not declare its encoding"
     content = _Content(document)
     if _has_scripts(document) and (reason := _awaits_scripts(document, content)):
         return reason

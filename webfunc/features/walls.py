@@ -21,6 +21,7 @@ _SHORT_LINKS = 12  # to the same site; more is a site's own menu
 _NOTICE_LINKS = 4  # home, privacy, terms and help
 _BARE_TEXT = 450  # a few sentences
 _BARE_LINKS = 2  # to the same site
+_CAPTCHA_TEXT = 150  # one instruction and a button
 _PROSE_LINE = 100  # characters; shorter lines are menus and labels
 _TEMPLATE_PROSE = 2000  # an apology and a footer's small print; an article about errors has more
 _MAX_HEADLINE = 160
@@ -138,6 +139,16 @@ class _Page:
         ]
 
     @cached_property
+    def is_only_a_captcha(self) -> bool:
+        if (
+            not self.is_bare
+            or len(self.text) > _CAPTCHA_TEXT
+            or any(kind in _TYPED_INPUTS for kind in self.input_types)
+        ):
+            return False
+        return any("data-sitekey" in attrs for attrs in self.document.attrs)
+
+    @cached_property
     def has_form(self) -> bool:
         boxes = sum(map(self._is_shown, self.document.by_tag("textarea")))
         return boxes + sum(kind in _TYPED_INPUTS for kind in self.input_types) >= _FIELDS_OF_A_FORM
@@ -146,7 +157,7 @@ class _Page:
 def find_wall(document: Document, requested_url: str) -> Failure | None:
     """What the content or the headers show. An error code with an ordinary page is for the caller to name."""
     page, status = _Page(document, requested_url), document.page.status
-    challenged = document.page.headers.get("cf-mitigated") == "challenge"
+    challenged = document.page.headers.get("cf-mitigated") == "challenge" or page.is_only_a_captcha
     for wall in _walls():
         if (challenged and wall.entry["code"] == "bot_wall") or wall.fits(page):
             return Failure(wall.status, wall.entry["code"], wall.entry["message"], document.url)

@@ -28,7 +28,7 @@ def _page_cues() -> dict[str, list[str]]:
 
 
 def title_parts(title: str) -> list[str]:
-    """ "Contact | Harbour Lane" has two."""
+    """The two of "Contact | Harbour Lane"."""
     return [part for part in map(str.strip, _TITLE_SEPARATOR.split(title)) if part]
 
 

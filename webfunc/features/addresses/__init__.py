@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from webfunc.features.addresses.address import Address, distinct_addresses
 from webfunc.features.addresses.markup import json_ld_addresses, labelled_starts, loose_address, microdata_addresses
@@ -13,17 +13,22 @@ from webfunc.snapshot import TEXT
 
 __all__ = ["Address", "distinct_addresses", "find_addresses"]
 
+MAX_ADDRESSES = 1000  # from each of a page's text, microdata and JSON-LD; more would change no answer
+_START, _END = 250_000, 20_000  # characters read of a huge page: its start, and its footer
 _MARKED_REACH = 160  # characters after a label, or of an `<address>`, that its address lies in
 
 
 def find_addresses(document: Document) -> list[Address]:
-    found = [*_shown_addresses(document), *microdata_addresses(document), *json_ld_addresses(document)]
-    return distinct_addresses([address for address in found if address])
+    sources = (_shown_addresses(document), microdata_addresses(document), json_ld_addresses(document))
+    found = [address for source in sources for address in islice(source, MAX_ADDRESSES) if address]
+    return distinct_addresses(found)
 
 
 def _shown_addresses(document: Document) -> Iterator[Address | None]:
     positions = _Positions(document)
     text = _without_options(document, positions)
+    if len(text) > _START + _END:
+        text = text[:_START].ljust(len(text) - _END) + text[-_END:]
     found = addresses_in(text, {domain_country(document.url) or "", *locale_countries(document)})
     elements = [positions.span_of(node) for node in document.by_tag("address")]
     for start, end, address in found:

@@ -14,7 +14,7 @@ Source = Literal["json-ld", "microdata", "address", "text"]
 
 _SAME_WORD = 84  # similarity that allows one slip in seven letters, or "ue" for "ü"
 _SAME_UNSPACED = 90
-_TELLING_NUMBER = 3  # digits: two streets under one postcode hardly share so long a house number
+_TELLING_NUMBER = 4  # digits: two streets under one postcode hardly share so long a house number
 _MAX_COMPARED = 60  # earlier addresses with the same house number; keeps a huge list linear
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)$")
 _SEPARATORS = re.compile(r":? ?(?:[\n|•·,][\s_]*)+")
@@ -62,9 +62,10 @@ def distinct_addresses(addresses: list[Address]) -> list[Address]:
 def _is_same(one: Address, names: list[str], other: Address, other_names: list[str]) -> bool:
     codes = ["".join(folded_words(address.postcode)) for address in (one, other)]
     same_code = all(codes) and (codes[0].startswith(codes[1]) or codes[1].startswith(codes[0]))
-    if same_code and (not one.number or len(one.number) >= _TELLING_NUMBER):
+    telling = len(one.number) >= _TELLING_NUMBER and not one.number.endswith("00")
+    if same_code and (telling or not one.number):
         return True
-    if one.town and other.town and not same_code and len(one.number) <= _TELLING_NUMBER:
+    if one.town and other.town and not same_code and not telling:
         same_town = fuzz.partial_ratio(fold(one.town), fold(other.town)) >= _SAME_WORD
         if not same_town and (all(codes) or not any(codes)):
             return False
@@ -72,7 +73,7 @@ def _is_same(one: Address, names: list[str], other: Address, other_names: list[s
         return True
     fewer, more = sorted((names, other_names), key=len)
     shared = sum(any(_is_same_word(name, other) for other in more) for name in fewer)
-    return 2 * shared > len(fewer) or (shared > 0 and (same_code or len(one.number) >= _TELLING_NUMBER))
+    return 2 * shared > len(fewer) or (shared > 0 and (same_code or telling))
 
 
 def _is_same_word(one: str, other: str) -> bool:

@@ -20,7 +20,7 @@ _MAX_GAP_PROSE = 2  # lower-case words; with more, it is a sentence
 _SHORT_LINE = 90  # a street in a longer line is mentioned, not given
 _CUE_REACH = 80
 _NOT_IN_ADDRESS = re.compile(r"[@©$€£!?]|https?:|\+\d|\d{3}[-. )]+\d{3}[-. ]\d{4}|\d{3} \d{4} $|\d:\d\d")
-_ONLY_SEPARATORS = re.compile(r"[\s,|•·/:–-]*(?:[A-Z]{1,2} ?- ?)?")
+_ONLY_SEPARATORS = re.compile(r"(?:,? [sS]/[nN]º?)?[\s,|•·/:–-]*(?:[A-Z]{1,2} ?- ?)?")
 _CYRILLIC_CITY = re.compile(r"\b(?:(?P<code>\d{4,6}),? )?(?:(?:г|гр|м)\. ?)?(?P<town>[А-ЯІ][\w-]{2,20}),\s$")
 _BREAK = re.compile(r"$|\n| ?[,.|•·(–-]")
 
@@ -69,7 +69,7 @@ def _belong_together(text: str, street: Street, locality: Locality) -> bool:
         return (street.sure or bool(locality.countries)) and bool(
             town_before(text, end_of_unit(text, street.end), locality.start)
         )
-    if len(locality.postcode) == 3 or YEAR.fullmatch(locality.postcode):
+    if len(locality.postcode) == 3 or YEAR.fullmatch(locality.postcode) or (prose and YEAR.fullmatch(street.number)):
         return street.sure and bool(_ONLY_SEPARATORS.fullmatch(gap))
     last = plain_words(gap)[-1:]
     return words("units", "boxes").isdisjoint(last) and (street.sure or gap.count("\n") <= 1)
