@@ -1,11 +1,12 @@
 """The second paper's fixed URL rules: directories and postfixes that name a page's kind."""
 
-from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
 from webfunc.data import read_toml
 from webfunc.features.url import Url, tokens
+
+RULES = ("directory", "word", "postfix")
 
 
 class Hint(NamedTuple):
@@ -14,20 +15,23 @@ class Hint(NamedTuple):
     reason: str
 
 
-def kind_hints(url: Url) -> Iterator[Hint]:
+def kind_hints(url: Url) -> list[Hint]:
     """In order of precedence: directories, the innermost first; the same words elsewhere; the postfix."""
     words, postfixes = _kinds("words"), _kinds("postfixes")
-    for directory in reversed(url.directories):
-        if kind := words.get(directory.lower().replace("-", "").replace("_", "")):
-            yield Hint("directory", kind, f"the URL has the directory /{directory}/")
     labels = url.host.split(".")
-    for token in reversed(tokens(" ".join((*labels[:-2], *url.segments)))):
-        if kind := words.get(token):
-            yield Hint("word", kind, f'the URL has the word "{token}"')
+    hints = []
+    if url.segments or len(labels) > 2:
+        for directory in reversed(url.directories):
+            if kind := words.get(directory.lower().replace("-", "").replace("_", "")):
+                hints.append(Hint("directory", kind, f"the URL has the directory /{directory}/"))
+        for token in reversed(tokens(" ".join((*labels[:-2], *url.segments)))):
+            if token in words:
+                hints.append(Hint("word", words[token], f'the URL has the word "{token}"'))
     if kind := postfixes.get(labels[-1]):
-        yield Hint("postfix", kind, f"the domain ends in .{labels[-1]}")
+        hints.append(Hint("postfix", kind, f"the domain ends in .{labels[-1]}"))
     elif len(labels) > 2 and len(labels[-1]) == 2 and (kind := postfixes.get(f"{labels[-2]}.*")):
-        yield Hint("postfix", kind, f"the domain ends in .{labels[-2]}.{labels[-1]}")
+        hints.append(Hint("postfix", kind, f"the domain ends in .{labels[-2]}.{labels[-1]}"))
+    return hints
 
 
 @cache

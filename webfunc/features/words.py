@@ -32,7 +32,7 @@ class Words:
 
     def __init__(self) -> None:
         self.counts: dict[str, int] = {}  # by "stem", or by "tag:stem"
-        self._spellings: dict[str, str] = {}
+        self.spellings: list[str] = []  # in the order of `counts`
 
     def add(self, terms: list[str], language: str | None = None, tag: str = "") -> None:
         language = language or _FALLBACK_LANGUAGE
@@ -47,10 +47,8 @@ class Words:
             if name in counts:
                 counts[name] += 1
             else:
-                counts[name], self._spellings[name] = 1, term
-
-    def spelling(self, name: str) -> str:
-        return self._spellings[name]
+                counts[name] = 1
+                self.spellings.append(term)
 
 
 def tag_words(document: Document, language: str | None) -> Words:

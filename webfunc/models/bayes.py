@@ -11,17 +11,17 @@ from webfunc.features.evidence import Evidence, PageEvidence
 from webfunc.features.expansion import expand
 from webfunc.features.terms import terms_of
 from webfunc.features.url import parse_url
-from webfunc.features.url_kinds import Hint, kind_hints
+from webfunc.features.url_kinds import RULES, Hint, kind_hints
 from webfunc.features.words import Words, tag_words
-from webfunc.models.base import Clue, Example, Label, Model, Prediction
+from webfunc.models.base import Example, Model, Prediction
 from webfunc.models.naive_bayes import MANY_SITES, Bag, NaiveBayes, Sample
+from webfunc.models.votes import Vote, final_label, surest, word_vote
+from webfunc.result import Basis
 
 # The three naive Bayes classifiers, with what each reads.
 SOURCES = {"url": "the URL", "titled": "the URL and title", "html": "the page"}
 MAX_URL_TOKENS = 40  # what follows is a session key or a tracking code
 RULE_PRIOR = (2.7, 3.0)  # a URL rule starts as if right on 2.7 of 3 pages; its record in training is added
-_QUOTED_WORDS = 3
-_DETAILED_WORDS = 8
 
 
 class Reading(NamedTuple):
@@ -31,17 +31,6 @@ class Reading(NamedTuple):
     title: str = ""
     language: str | None = None
     html: Bag | None = None
-
-
-class Vote(NamedTuple):
-    source: str
-    probabilities: list[float]
-    reason: str = ""
-    clues: Sequence[Clue] = ()
-
-    @property
-    def choice(self) -> int:
-        return self.probabilities.index(max(self.probabilities))
 
 
 class _State(msgspec.Struct):
@@ -69,7 +58,7 @@ class BayesModel(Model):
         """Learns from (reading, kind, site) triples."""
         self.classes = sorted({kind for _, kind, _ in pages})
         self.expansions = _usual_expansions([(reading, site) for reading, _, site in pages])
-        self.rule_precisions = self._measure_rules([(reading.url, kind) for reading, kind, _ in pages])
+        self._measure_rules([(reading.url, kind) for reading, kind, _ in pages])
         samples: dict[str, list[Sample]] = {source: [] for source in SOURCES}
         for reading, kind, site in pages:
             for source, bag in self.bags(reading).items():
@@ -104,19 +93,8 @@ class BayesModel(Model):
         votes = self.own_votes(*_read(evidence.url, evidence.main))
         if evidence.siblings:
             votes.append(self.sibling_vote([_read(each.page.url, each)[0] for each in evidence.siblings]))
-        winner = surest(votes)
-        choice, others = winner.choice, [vote for vote in votes if vote is not winner]
-        # The surest of several answers is too sure, so each one that differs has its say in the confidence.
-        shares = [vote.probabilities[choice] for vote in votes if vote is winner or vote.choice != choice]
-        reasons = [winner.reason] + [self._aside(vote, choice) for vote in others]
-        label = Label(
-            self.classes[choice],
-            sum(shares) / len(shares),
-            reasons,
-            clues=list(winner.clues) if details else [],
-            steps=[self._step(vote, vote is winner) for vote in votes] if details else [],
-        )
-        return Prediction("site" if evidence.siblings else "page" if evidence.main else "url", kind=label)
+        basis: Basis = "site" if evidence.siblings else "page" if evidence.main else "url"
+        return Prediction(basis, None, final_label(votes, self.classes, details))
 
     def own_votes(self, reading: Reading, html: Words | None = None) -> list[Vote]:
         """The URL's answer and, for a page that was read, the HTML's. Without `html` that one has no reason."""
@@ -127,11 +105,10 @@ class BayesModel(Model):
 
     def url_vote(self, reading: Reading) -> Vote:
         if hint := self._hint(reading.url):
-            precision = self.rule_precisions.get(hint.rule, RULE_PRIOR[0] / RULE_PRIOR[1])
+            precision = self.rule_precisions[hint.rule]
             rest = (1 - precision) / max(len(self.classes) - 1, 1)
-            return Vote(
-                SOURCES["url"], [precision if kind == hint.kind else rest for kind in self.classes], hint.reason
-            )
+            shares = [precision if kind == hint.kind else rest for kind in self.classes]
+            return Vote(SOURCES["url"], shares, self.classes.index(hint.kind), hint.reason)
         source = "titled" if reading.title and "titled" in self.classifiers else "url"
         words = self._url_words(reading, titled=source == "titled")
         return self._word_vote(source, Bag.of(words.counts), words)
@@ -140,36 +117,14 @@ class BayesModel(Model):
         """The mean of the siblings' answers and of one that knows nothing, since they are other pages than this."""
         votes = [surest(self.own_votes(sibling)) for sibling in siblings]
         columns = zip(*(vote.probabilities for vote in votes), strict=True)
-        vote = Vote("its siblings", [(sum(shares) + 1 / len(self.classes)) / (len(votes) + 1) for shares in columns])
-        agreeing = sum(each.choice == vote.choice for each in votes)
-        return vote._replace(reason=f"{agreeing} of {len(votes)} sibling pages read as {self.classes[vote.choice]}")
+        shares = [(sum(column) + 1 / len(self.classes)) / (len(votes) + 1) for column in columns]
+        choice = shares.index(max(shares))
+        agreeing = sum(vote.choice == choice for vote in votes)
+        reason = f"{agreeing} of {len(votes)} sibling pages read as {self.classes[choice]}"
+        return Vote("its siblings", shares, choice, reason)
 
     def _word_vote(self, source: str, bag: Bag, words: Words | None) -> Vote:
-        classifier, subject = self.classifiers[source], SOURCES[source]
-        vote = Vote(subject, classifier.probabilities(bag))
-        if words is None:
-            return vote
-        # A word counts by how much it prefers the answer to the runner-up.
-        ranked = sorted(range(len(self.classes)), key=vote.probabilities.__getitem__, reverse=True)
-        logs = classifier.word_logs(bag)
-        weights: dict[str, float] = {}
-        margins = (logs[:, ranked[0]] - logs[:, ranked[:2][-1]]).tolist()
-        for (name, count), margin in zip(words.counts.items(), margins, strict=True):
-            if margin:
-                spelling = words.spelling(name)
-                weights[spelling] = weights.get(spelling, 0) + margin * count
-        order = sorted(weights, key=weights.__getitem__, reverse=True)
-        telling = ", ".join([f'"{word}"' for word in order[:_QUOTED_WORDS] if weights[word] > 0])
-        kind = self.classes[ranked[0]]
-        reason = (
-            f"words in {subject} typical of {kind}: {telling}"
-            if telling
-            else f"no word in {subject} tells against {kind}, a common kind"
-        )
-        shown = dict.fromkeys(order[:_DETAILED_WORDS] + order[-_DETAILED_WORDS:])
-        return Vote(
-            subject, vote.probabilities, reason, [Clue(f'"{word}" in {subject}', weights[word]) for word in shown]
-        )
+        return word_vote(SOURCES[source], self.classifiers[source].weigh(bag), words, self.classes)
 
     def _url_sources(self, reading: Reading) -> dict[str, Words]:
         sources = ("url", "titled") if reading.title else ("url",)
@@ -189,24 +144,18 @@ class BayesModel(Model):
         return words
 
     def _hint(self, url: str) -> Hint | None:
-        return next((hint for hint in kind_hints(parse_url(url)) if hint.kind in self.classes), None)
+        for hint in kind_hints(parse_url(url)):
+            if hint.kind in self.classes and hint.rule in self.rule_precisions:
+                return hint
+        return None
 
-    def _measure_rules(self, labelled_urls: list[tuple[str, str]]) -> dict[str, float]:
-        records: dict[str, list[bool]] = defaultdict(list)
-        for url, kind in labelled_urls:
-            if hint := self._hint(url):
-                records[hint.rule].append(hint.kind == kind)
+    def _measure_rules(self, labelled_urls: list[tuple[str, str]]) -> None:
         right, tried = RULE_PRIOR
-        return {rule: round((sum(hits) + right) / (len(hits) + tried), 4) for rule, hits in sorted(records.items())}
-
-    def _aside(self, vote: Vote, choice: int) -> str:
-        return (
-            vote.reason if vote.choice == choice else f"though by {vote.source} alone it is {self.classes[vote.choice]}"
-        )
-
-    def _step(self, vote: Vote, wins: bool) -> str:
-        answer = f"{self.classes[vote.choice]} at {max(vote.probabilities):.2f}{', the surest' if wins else ''}"
-        return f"By {vote.source}? {answer}: {vote.reason}"
+        self.rule_precisions = dict.fromkeys(RULES, right / tried)
+        answers = [(hint, kind) for url, kind in labelled_urls if (hint := self._hint(url))]
+        for rule in RULES:
+            hits = [hint.kind == kind for hint, kind in answers if hint.rule == rule]
+            self.rule_precisions[rule] = round((sum(hits) + right) / (len(hits) + tried), 4)
 
     def state(self) -> dict[str, Any]:
         classifiers = {source: classifier.state() for source, classifier in self.classifiers.items()}
@@ -222,10 +171,6 @@ class BayesModel(Model):
         if "url" not in model.classifiers or not model.classes or widths != {len(model.classes)}:
             raise ValueError("the classifiers do not fit the classes")
         return model
-
-
-def surest(votes: Iterable[Vote]) -> Vote:
-    return max(votes, key=lambda vote: max(vote.probabilities))
 
 
 def reading_of(evidence: Evidence) -> Reading:

@@ -1,14 +1,18 @@
 """Multinomial naive Bayes with the m-estimate, and probabilities that can be compared between classifiers."""
 
 import math
+from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import repeat
+from operator import add
 from typing import Any, NamedTuple, Self
+from zlib import crc32
 
 import numpy as np
 
-from webfunc.features.terms import keys_of
+from webfunc.features.terms import look_up
 from webfunc.models.evaluation import assign_folds
 
 # p is uniform over the vocabulary, and m is this much for each of its words. From 0.1 to 1 scored alike in tuning.
@@ -21,14 +25,19 @@ _DAMPINGS = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 
 class Bag(NamedTuple):
-    """Word counts, with each word as its 32-bit key."""
+    """Word counts, packed: each word is its 32-bit checksum. So a model file holds no text of its training pages."""
 
-    words: np.ndarray
-    counts: np.ndarray
+    words: "array[int]"
+    counts: "array[float]"
 
     @classmethod
     def of(cls, counts: Mapping[str, int]) -> Self:
-        return cls(keys_of(counts), np.array(list(counts.values()), dtype=np.float32))
+        return cls(array("I", map(crc32, map(str.encode, counts))), array("f", counts.values()))
+
+
+class Weighing(NamedTuple):
+    probabilities: list[float]
+    word_logs: np.ndarray  # a row for each word of the bag: log P(word | h) for each class h; zeros if it is unknown
 
 
 class Sample(NamedTuple):
@@ -63,7 +72,7 @@ class NaiveBayes:
         for fold in sorted(set(folds)):
             rest = cls._counted([each for each, own in zip(samples, folds, strict=True) if own != fold], classes)
             tested = (each for each, own in zip(samples, folds, strict=True) if own == fold)
-            held_out += [(*rest.log_scores(each.bag), each.label) for each in tested]
+            held_out += [(*rest._log_scores(each.bag)[:2], each.label) for each in tested]
         whole = cls._counted(samples, classes)
         if not held_out:
             return whole
@@ -85,30 +94,32 @@ class NaiveBayes:
         counts, pages = np.zeros((len(vocabulary), classes), np.uint32), np.zeros(classes, np.uint32)
         counts[vocabulary.searchsorted(self.vocabulary), :known], pages[:known] = self.counts, self.pages
         for bag, label, _ in samples:
-            rows = _rows(vocabulary, bag.words)
-            kept = rows < len(vocabulary)
-            counts[rows[kept], label] += bag.counts[kept].astype(np.uint32)
+            kept, rows = look_up(vocabulary, np.asarray(bag.words))
+            counts[rows, label] += np.asarray(bag.counts, np.uint32)[kept]
             pages[label] += 1
         return replace(self, vocabulary=vocabulary, counts=counts, pages=pages)
 
-    def log_scores(self, bag: Bag) -> tuple[list[float], float]:
-        """log P(h) + Σ log P(word | h) for each class h, and the number of words in that sum."""
-        *sums, known = (bag.counts @ self.word_logs(bag)).tolist()
-        return [total + prior for total, prior in zip(sums, self._log_priors, strict=True)], known
-
-    def word_logs(self, bag: Bag) -> np.ndarray:
-        """A row for each word: log P(word | h) for each class, and then a 1. An unknown word's row is all zeros."""
-        return self._table.take(_rows(self.vocabulary, bag.words), axis=0)
-
-    def probabilities(self, bag: Bag) -> list[float]:
-        scores, known = self.log_scores(bag)
-        scale, top = self.sharpness / max(known, 1) ** self.damping, max(scores)
+    def weigh(self, bag: Bag) -> Weighing:
+        scores, known, word_logs = self._log_scores(bag)
+        scale, top = self.sharpness / (known or 1) ** self.damping, max(scores)
         weights = [math.exp((score - top) * scale) for score in scores]
         total = sum(weights)
-        return [weight / total for weight in weights]
+        return Weighing([weight / total for weight in weights], word_logs)
+
+    def _log_scores(self, bag: Bag) -> tuple[list[float], float, np.ndarray]:
+        """log P(h) + Σ log P(word | h) for each class h, the number of words in that sum, and its terms."""
+        word_logs = self._table.take(list(map(self._rows.get, bag.words, repeat(-1))), axis=0)
+        *sums, known = np.dot(bag.counts, word_logs).tolist()
+        return list(map(add, sums, self._log_priors)), known, word_logs
+
+    @cached_property
+    def _rows(self) -> dict[int, int]:
+        """For a URL's few words this is several times as quick as a search in numpy."""
+        return dict(zip(self.vocabulary.tolist(), range(len(self.vocabulary)), strict=True))
 
     @cached_property
     def _table(self) -> np.ndarray:
+        """The last row is for unknown words, and the last column counts the known ones."""
         table = np.zeros((len(self.vocabulary) + 1, len(self.pages) + 1), np.float32)
         m = M_PER_WORD * len(self.vocabulary)
         table[:-1, :-1] = np.log((self.counts + M_PER_WORD) / (self.counts.sum(axis=0) + m))
@@ -131,18 +142,10 @@ class NaiveBayes:
         return cls(**{**state, "counts": state["counts"].T})
 
 
-def _rows(vocabulary: np.ndarray, words: np.ndarray) -> np.ndarray:
-    """Each word's place in the vocabulary, or the place after its end."""
-    rows = vocabulary.searchsorted(words)
-    if len(vocabulary):
-        rows[vocabulary.take(rows, mode="clip") != words] = len(vocabulary)
-    return rows
-
-
 def _shared_words(samples: Sequence[Sample]) -> np.ndarray:
     by_site: dict[str, list[np.ndarray]] = {}
     for sample in samples:
-        by_site.setdefault(sample.site, []).append(sample.bag.words)
+        by_site.setdefault(sample.site, []).append(np.asarray(sample.bag.words))
     once_a_site = [np.unique(np.concatenate(bags)) if len(bags) > 1 else bags[0] for bags in by_site.values()]
     words, sites = np.unique(np.concatenate([np.zeros(0, np.uint32), *once_a_site]), return_counts=True)
     least = 2 if len(by_site) >= MANY_SITES else 1
