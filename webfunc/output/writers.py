@@ -112,13 +112,13 @@ class CsvWriter:
         for result, row in records:
             theirs = row.padded(self._width) if row else [""] * self._width
             rows.append(
-                theirs + [_inert(value) if value is not None else "" for value in own_values(result, self._columns)]
+                theirs + [inert(value) if value is not None else "" for value in own_values(result, self._columns)]
             )
         self._csv.writerows([list(map(safe, row)) for row in rows] if self._on_terminal else rows)
         self._stream.flush()
 
 
-def _inert(value: Value) -> str:
+def inert(value: Value) -> str:
     """A cell of ours, which no spreadsheet takes for a formula."""
     if not isinstance(value, str):
         return str(value).lower()
