@@ -91,6 +91,8 @@ class Pipeline:
     @cached_property
     def _reads_siblings(self) -> bool:
         name = self.settings.model
+        if name == "default":  # known without importing it
+            return False
         return (store.model_class(name) if name in store.METHODS else self._judge.model).reads_siblings
 
     async def _run(self, job: Job) -> Outcome:

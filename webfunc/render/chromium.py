@@ -25,9 +25,13 @@ def is_root() -> bool:
     return hasattr(os, "geteuid") and os.geteuid() == 0
 
 
+def named_browser(option: str | None) -> str | None:
+    return option or os.environ.get("WEBFUNC_BROWSER") or None
+
+
 def find_browser(named: str | None = None) -> str:
     """The one that the user named, else a headless shell, which costs half the CPU, else a full browser."""
-    if named := named or os.environ.get("WEBFUNC_BROWSER"):
+    if named := named_browser(named):
         if found := shutil.which(os.path.expanduser(named)):
             return found
         raise BrowserError(

@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import msgspec
-import platformdirs
 
 from webfunc.errors import InputError
-from webfunc.files import write_atomically
+from webfunc.files import cache_folder, write_atomically
 from webfunc.render import limits
 from webfunc.render.response import Response
 
@@ -94,7 +93,7 @@ def _index(file: Path) -> list[_Entry]:
     """Kept in the user's cache folder, so that each worker and each run needn't unpack the whole archive."""
     stat = file.stat()
     identity = hashlib.sha256(repr((str(file.resolve()), stat.st_size, stat.st_mtime_ns)).encode()).hexdigest()
-    kept = platformdirs.user_cache_path("webfunc") / "archives" / f"{identity[:32]}.v{_INDEX_VERSION}.json"
+    kept = cache_folder() / "archives" / f"{identity[:32]}.v{_INDEX_VERSION}.json"
     with suppress(OSError, msgspec.DecodeError):
         return msgspec.json.decode(kept.read_bytes(), type=list[_Entry])
     entries = list(_scan(file))

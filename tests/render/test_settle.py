@@ -1,0 +1,79 @@
+"""Pages that arrive late are captured complete, and pages that never rest don't hold a worker."""
+
+import time
+
+import pytest
+
+from tests.support import Server
+from tests.visits import PROSE, page, visit_paths
+
+FILL = "t => document.getElementById('app').innerHTML = t"
+APP = "<div id=app></div>"
+NEWS = "<p>Arrived at last</p>" + PROSE
+
+
+def fetching(path):
+    return f"fetch('{path}').then(r => r.text()).then({FILL})"
+
+
+def after(seconds, body, **reply):
+    def answer(request):
+        time.sleep(seconds)
+        request.reply(body, **reply)
+
+    return answer
+
+
+def never(request):
+    request.server.closing.wait()
+
+
+LATE = {
+    "/timer-then-fetch": page(f"{APP}<script>onload = () => setTimeout(() => {fetching('/now')}, 2000)</script>"),
+    "/slow-fetch": page(f"{APP}<script>onload = () => {fetching('/slow')}</script>"),
+    "/slow-fetch-in-shell": f"{APP}<script>{fetching('/slower')}</script>",
+    "/loading": f"<div id=app>Loading…</div><script>setTimeout(() => {fetching('/now')}, 6000)</script>",
+    "/loading-part": page(f"<div id=app>Wird geladen...</div><script>setTimeout(() => {fetching('/now')}, 5000)</script>"),
+    "/lazy-module": page(f"{APP}<script>import('/chunk.js')</script>"),
+    "/animation-frames": f"{APP}<script>let n = 0; (function f() {{ n++ < 5 ? requestAnimationFrame(f) : {fetching('/now')} }})()</script>",
+    "/worker": f"{APP}<script>new Worker('/worker.js').onmessage = () => {fetching('/now')}</script>",
+    "/long-poll": page(f"{APP}<script>fetch('/never'); setTimeout(() => {fetching('/now')}, 1500)</script>"),
+    "/ticks": page(NEWS + f"{APP}<script>setInterval(() => app.textContent = Date.now(), 5)</script>"),
+    "/polls": page(NEWS + "<script>(function f() { fetch('/now').then(() => setTimeout(f, 50)) })()</script>"),
+    "/hung-frame": page(NEWS + "<iframe src=/never></iframe>"),
+    "/hung-script": page(NEWS, head="<script src=/never></script>"),
+    "/hung-style": page(NEWS, head="<link rel=stylesheet href=/never?css>"),
+    "/http-redirect": lambda request: request.reply(status=302, headers={"Location": "/arrived"}),
+    "/meta-redirect": "<meta http-equiv=refresh content='5; url=/arrived'>You will be taken there",
+    "/script-redirect": "<script>location = '/script-redirect-2'</script>",
+    "/late-redirect": page("<script>setTimeout(() => location.replace('/timer-then-fetch'), 1000)</script>"),
+}
+PARTS = {
+    "/now": NEWS,
+    "/slow": after(2, NEWS),
+    "/slower": after(5, NEWS),
+    "/never": never,
+    "/arrived": page(NEWS),
+    "/script-redirect-2": "<script>setTimeout(() => location = '/arrived', 500)</script>",
+    "/chunk.js": after(1, fetching("/now"), content_type="text/javascript"),
+    "/worker.js": "setTimeout(() => postMessage(1), 200)",
+}
+
+
+@pytest.fixture(scope="module")
+def visited():
+    with Server(LATE | PARTS) as server:
+        return visit_paths(server, list(LATE))
+
+
+@pytest.mark.parametrize("path", LATE)
+def test_the_content_is_captured(visited, path):
+    assert visited[path].verdict == ("ok", None)
+    assert "Arrived at last" in visited[path].text
+    assert visited[path].page.rendered
+
+
+@pytest.mark.parametrize("path", ["/http-redirect", "/meta-redirect", "/script-redirect"])
+def test_a_redirect_ends_at_its_destination(visited, path):
+    assert visited[path].result.url.endswith("/arrived")
+    assert visited[path].snapshot.url.endswith(path)
