@@ -65,6 +65,10 @@ def test_parts_that_disagree_give_nothing_or_their_common_main_category():
     assert category_of("<title>Ann's Bakery</title>" + marked_up('"Brewery"')) == "Food and drink"
 
 
+def test_a_general_directory_has_no_category():
+    assert category_of("<title>Restaurants, dentists and plumbers in Leeds</title>") is None
+
+
 def test_a_chain_has_its_category_on_every_page_and_without_one():
     url = "https://www.ikea.com/p/1"
     assert category_of("<title>Coffee table</title>", url) == "Home and garden / Furniture store"

@@ -4,7 +4,7 @@ Each part of the page votes for the categories that it names, and the winner nee
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -25,6 +25,7 @@ MIN_SCORE = 3.0
 MIN_LEAD = 1.5  # times the runner-up's score
 VAGUE = 0.5  # what is left of a vote for a main category or a landmark, and of one from a product's or story's page
 LATER = 0.6  # and of a vote for all but the first category named: a business says first what it mainly is
+MEDLEY = 3  # main categories in one part, as in a general directory; coming first among those means nothing
 
 MAX_HEADINGS = 8
 MAX_MENU_ITEMS = 20
@@ -50,13 +51,13 @@ def find_category(evidence: Evidence) -> str | None:
     return str(_clear_winner(_with_narrowest({c: score for c, score in scores.items() if c.main == main.main})) or main)
 
 
-def _count(
-    weight: float, named: Iterable[Category], scores: dict[Category, float], mains: dict[Category, float]
-) -> None:
+def _count(weight: float, named: list[Category], scores: dict[Category, float], mains: dict[Category, float]) -> None:
     """Add one part's votes. It votes once for a main category, however many of its sub-categories it names."""
     strongest: dict[str, float] = defaultdict(float)
+    is_medley = len({category.main for category in named}) >= MEDLEY
     for place, category in enumerate(dict.fromkeys(named)):
-        vote = weight * (VAGUE if category.sub is None or category.sub in _landmarks() else 1) * (LATER if place else 1)
+        vote = weight * (VAGUE if category.sub is None or category.sub in _landmarks() else 1)
+        vote *= LATER if place or is_medley else 1
         strongest[category.main] = max(strongest[category.main], vote)
         if category.sub:
             scores[category] += vote
