@@ -12,7 +12,13 @@ _NOT_ITEMS = frozenset({"option", "optgroup", "select", "title"})
 _MAX_ENTRIES = 2500  # several times the largest mega-menus; bounds the work on a huge page
 _MAX_PIECES = 12  # texts of one control
 _LOWEST = 2500  # px from the top; even a long side menu ends above this
+_MAX_MAPPED_IMAGES = 60  # a menu's picture is among the page's first
+_COORDINATE = re.compile(r"\d{1,5}")
 _HAS_WORD = re.compile(r"[^\W_]").search
+_RIGHT_TO_LEFT = re.compile("[\\u0590-\\u08ff]").search  # Hebrew, Arabic and their neighbours
+_SEPARATORS = " |•·/[]–-"  # around a current item that is plain text
+_WIDGET_ROLES = ("button", "link", "menuitem", "tab")
+_MAX_WRAPPERS = 2  # elements between a text and the element that makes it clickable
 _NOWHERE: Box = (0, 0, 0, 0)
 
 
@@ -31,13 +37,17 @@ class Entry(NamedTuple):
     def right(self) -> int:
         return self.box[0] + self.box[2]
 
+    @property
+    def right_to_left(self) -> bool:
+        return _RIGHT_TO_LEFT(self.text) is not None
+
 
 def written_entries(document: Document) -> list[Entry]:
     """The entries in the markup, shown or not."""
     entries = []
     for node in _controls_and_texts(document):
         if document.tags[node] == TEXT:
-            entry = Entry(node, document.texts[node], False)
+            entry = _loose_text(document, node, _NOWHERE)
         elif text := document.text(node, _MAX_PIECES):
             entry = Entry(node, text, True)
         else:
@@ -80,12 +90,39 @@ def _controls_and_texts(document: Document) -> Iterator[int]:
             yield node
 
 
+def _loose_text(document: Document, node: int, box: Box) -> Entry:
+    text, holder = document.texts[node].strip(_SEPARATORS), document.parents[node]
+    if document.flags is not None and document.flags[holder] & CLICKABLE:
+        return Entry(node, text, True, False, box)
+    for _ in range(_MAX_WRAPPERS):
+        attrs = document.attrs[holder]
+        if attrs and ("onclick" in attrs or attrs.get("role") in _WIDGET_ROLES):
+            return Entry(node, text, True, False, box)
+        holder = max(document.parents[holder], 0)
+    return Entry(node, text, False, False, box)
+
+
+def _area_box(document: Document, area: int) -> Box | None:
+    """A rectangle of an image map, on the picture that uses the map."""
+    corners = _COORDINATE.findall(document.attrs[area].get("coords", ""))
+    if len(corners) != 4 or document.boxes is None:
+        return None
+    name = "#" + document.attrs[document.parents[area]].get("name", "")
+    for image in document.by_tag("img")[:_MAX_MAPPED_IMAGES]:
+        if document.attrs[image].get("usemap") == name and document.visible[image] and (box := document.boxes[image]):
+            left, top, right, bottom = map(int, corners)
+            return box[0] + min(left, right), box[1] + min(top, bottom), abs(right - left), abs(bottom - top)
+    return None
+
+
 def _shown(document: Document, node: int) -> Entry | None:
-    boxes, flags, visible = document.boxes or [], document.flags or [], document.visible
+    boxes, visible = document.boxes or [], document.visible
     if document.tags[node] == TEXT:
         box = boxes[node]
-        live = bool((flags[node] | flags[document.parents[node]]) & CLICKABLE)
-        return Entry(node, document.texts[node], live, False, box) if box and visible[node] else None
+        return _loose_text(document, node, box) if box and visible[node] else None
+    if document.tags[node] == "area":
+        box = _area_box(document, node)
+        return Entry(node, document.label(node), True, True, box) if box else None
     pieces = [piece for piece in document.within(node, TEXT, _MAX_PIECES) if visible[piece]]
     if any(_HAS_WORD(document.texts[piece]) for piece in pieces):
         text = " ".join([document.texts[piece] for piece in pieces])

@@ -1,0 +1,61 @@
+"""What shares a menu's list or row without being one of its items: the logo, icons, and calls to action."""
+
+import re
+from statistics import median_low
+
+from webfunc.features.document import Document
+from webfunc.features.menus.groups import Member
+from webfunc.features.menus.vocabulary import hints_of, sort_of
+
+MIN_ITEMS = 2
+_LOGO_SIZE = 1.25  # a link home this many times as tall as the items is the site's name
+_HOME = re.compile(r"(?:(?:https?:)?//[^/]+|\.)?/?(?:(?:index|default)\.\w+|#\w*)?")
+
+
+def without_extras(document: Document, members: list[Member]) -> list[Member]:
+    worded = [member for member in members if not member.entry.pictured]
+    if len(worded) * 2 >= len(members):
+        members = worded
+    if len(members) <= MIN_ITEMS:
+        return members
+    size = median_low([member.entry.box[3] for member in members])
+    # A logo stands at an end or in the middle.
+    places = {0, len(members) // 2, (len(members) - 1) // 2, len(members) - 1}
+    kept = [each for place, each in enumerate(members) if place not in places or not _is_logo(document, each, size)]
+    while len(kept) > MIN_ITEMS + 1 and _is_button(document, kept[-1]) and not _is_button(document, kept[1]):
+        kept.pop()
+    return kept
+
+
+def are_extras(document: Document, members: list[Member]) -> bool:
+    """Whether at least half are plain text, logos, buttons or utilities."""
+    extras = [
+        not member.entry.live
+        or sort_of(member.entry.text) == "utilities"
+        or _is_button(document, member)
+        or "logo" in hints_of(document, member.entry.node)
+        for member in members
+    ]
+    return sum(extras) * 2 >= len(extras)
+
+
+def _is_logo(document: Document, member: Member, size: int) -> bool:
+    entry = member.entry
+    if not _HOME.fullmatch(document.attrs[entry.node].get("href", "")) and not entry.pictured:
+        return False
+    if entry.pictured:
+        return "logo" in entry.text.lower() or "logo" in _hints(document, member)
+    return "logo" in _hints(document, member) or (
+        entry.box[3] > size * _LOGO_SIZE and document.tags[member.cell] != "li"
+    )
+
+
+def _is_button(document: Document, member: Member) -> bool:
+    """Styled as a call to action. A `button` element alone is as often the head of a drop-down."""
+    if document.tags[member.entry.node] == "button" or not member.entry.live:
+        return sort_of(member.entry.text) == "utilities"
+    return "button" in _hints(document, member)
+
+
+def _hints(document: Document, member: Member) -> frozenset[str]:
+    return hints_of(document, member.entry.node) | hints_of(document, member.cell)

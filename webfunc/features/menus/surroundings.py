@@ -1,0 +1,113 @@
+"""What the cues need to know of the page around a shape. Each fact is worked out once."""
+
+from bisect import bisect_left
+from functools import cached_property
+from itertools import accumulate
+from statistics import median_low
+from typing import NamedTuple
+
+from webfunc.features.document import Document
+from webfunc.features.menus.entries import Entry
+from webfunc.features.menus.vocabulary import hints_of
+from webfunc.sites import site_of
+from webfunc.snapshot import PINNED, Box
+
+_NEAR = 4  # the elements around a list whose names describe the list itself
+_USUAL_TYPE_SIZE = 15  # px; on a page of larger text, menus do not grow with it
+_MAX_ANCESTORS = 14  # whose names describe a list's part of the page
+_PROSE_LENGTH = 40  # characters; a longer text is content, not a label
+_WRAPPER_SHARE = 0.8  # of the page's nodes
+_MAX_PROSE = 60  # texts from the top; more than enough to put anything below the start of the content
+
+
+class Place(NamedTuple):
+    """Where in the markup a list is."""
+
+    near: frozenset[str]  # what its own names, and those of its wrappers, hint at
+    far: frozenset[str]  # likewise for its part of the page
+    tags: frozenset[str]  # of the elements around it
+    pinned: bool  # fixed or sticky
+
+
+class Surroundings:
+    def __init__(self, document: Document, entries: list[Entry]) -> None:
+        self.document = document
+        self._entries = entries
+        self._hints: dict[int, frozenset[str]] = {}
+
+    def place_of(self, node: int) -> Place:
+        document = self.document
+        around: list[int] = []
+        while node > 0 and len(around) < _MAX_ANCESTORS and document.tags[node] != "body":
+            around.append(node)
+            node = document.parents[node]
+        hints = [self._hints_of(node) for node in around]
+        return Place(
+            frozenset().union(*hints[:_NEAR]),
+            frozenset().union(*hints),
+            frozenset([document.tags[node] for node in around]),
+            document.flags is not None and any(document.flags[node] & PINNED for node in around),
+        )
+
+    def _hints_of(self, node: int) -> frozenset[str]:
+        """A wrapper of most of the page has names such as "has-sticky-header", which describe none of its lists."""
+        if node not in self._hints:
+            document = self.document
+            holds_most = document.ends[node] - node > _WRAPPER_SHARE * len(document.tags)
+            is_wrapper = holds_most and document.tags[node] == "div"
+            self._hints[node] = frozenset() if is_wrapper else hints_of(document, node)
+        return self._hints[node]
+
+    def beside(self, entry: Entry, cell: int) -> tuple[int, int]:
+        """How many other entries share an entry's cell, and how many characters of prose."""
+        start, end = (bisect_left(self._entries, (node,)) for node in (entry.node + 1, self.document.ends[cell]))
+        return end - start, self._prose_totals[end] - self._prose_totals[start]
+
+    def prose_before(self, node: int) -> int:
+        return self._prose_totals[bisect_left(self._entries, (node,))]
+
+    def prose_above(self, box: Box, *, in_its_column: bool) -> int:
+        left, top, width, _ = box
+        return sum(
+            len(entry.text)
+            for entry in self._highest_prose
+            if entry.middle < top and (not in_its_column or (entry.box[0] < left + width and entry.right > left))
+        )
+
+    @cached_property
+    def heading_top(self) -> int | None:
+        """Where the page's own heading is. An `h1` with no text above it is the site's name instead."""
+        document = self.document
+        highest = min((entry.middle for entry in self._entries), default=0)
+        for node in document.by_tag("h1"):
+            box = document.boxes[node] if document.boxes and document.visible[node] else None
+            if box and box[1] > highest and not document.within(node, "a", 1) and not document.within(node, "img", 1):
+                return box[1]
+        return None
+
+    @cached_property
+    def margins(self) -> tuple[int, int]:
+        """The left and right edges of what the page shows, which may be a narrow strip of the window."""
+        return min(entry.box[0] for entry in self._entries), max(entry.right for entry in self._entries)
+
+    @cached_property
+    def usual_type_size(self) -> int:
+        return min(median_low([entry.box[3] for entry in self._entries]), _USUAL_TYPE_SIZE)
+
+    @cached_property
+    def has_navigation(self) -> bool:
+        return bool(self.document.by_tag("nav") or self.document.by_tag("header"))
+
+    @cached_property
+    def site_name(self) -> str:
+        return site_of(self.document.url).partition(".")[0]
+
+    @cached_property
+    def _prose_totals(self) -> list[int]:
+        lengths = [len(entry.text) for entry in self._entries]
+        return [0, *accumulate([length if length > _PROSE_LENGTH else 0 for length in lengths])]
+
+    @cached_property
+    def _highest_prose(self) -> list[Entry]:
+        prose = [entry for entry in self._entries if len(entry.text) > _PROSE_LENGTH and not entry.pictured]
+        return sorted(prose, key=lambda entry: entry.middle)[:_MAX_PROSE]
