@@ -19,6 +19,7 @@ def match(name, html):
         ("Bäckerei Müller GmbH & Co. KG", "<title>Baeckerei Mueller</title>"),
         ("CAFE RENEE", "<p>© 2024 Café Renée</p>"),
         ("Joes Bar and Grill", '<img alt="Joe’s Bar &amp; Grill">'),
+        ("Harbour Lane - Portland Old Port", "<title>Harbour Lane</title>"),
         ("Sun Well", "<title>SunWell</title>"),
         ("Kowalski Sp. z o.o.", "<title>Kowalski</title>"),
         ("Hotels.com", "<title>Hotels.com</title>"),

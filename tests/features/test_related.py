@@ -55,6 +55,10 @@ def test_contact_lenses_are_no_contact_page():
     assert supporting_links(linking({"/contact-lenses": "Contact lenses"})) == []
 
 
+def test_the_contact_buttons_of_a_directorys_entries_are_not_the_sites():
+    assert supporting_links(linking({f"/biz/{number}": "Contact" for number in range(5)})) == []
+
+
 def test_a_tenant_stays_within_its_own_pages():
     site = "https://sites.google.com/view/rosa/"
     links = {"/view/other/contact": "Contact", "/view/rosa/contact": "Contact"}

@@ -32,6 +32,8 @@ _DOMAIN = re.compile(
     r"\.(?:[a-z]{2}|com|net|org|info|biz|example|test|shop|site|online)\b",
     re.IGNORECASE,
 )
+# What lists add to a name: "Rosa's - Ely", "Rosa's (Mill Road)", "Rosa.com".
+_BRANCH_OR_ENDING = re.compile(r" [-–|] .*| \(.*|\.(?:com|net|org)$")
 _DOTTED_INITIALS = re.compile(r"(?<=\b\w)[./](?=\w\b)")
 _COPYRIGHT = re.compile(r"©|\(c\)|copyright", re.IGNORECASE)
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
@@ -44,7 +46,9 @@ def _words(kind: str) -> frozenset[str]:
 
 def name_match(name: str, evidence: Evidence) -> float | None:
     """None if there is no name or no page."""
-    spellings = [words for spelling in {name, name.lower().translate(_SPELLED_OUT)} if (words := _name_words(spelling))]
+    forms = {name, _BRANCH_OR_ENDING.sub("", name)}
+    forms |= {form.lower().translate(_SPELLED_OUT) for form in forms}
+    spellings = [words for form in forms if (words := _name_words(form))]
     if not spellings or evidence.main is None:
         return None
     best = 0.0

@@ -1,6 +1,7 @@
 """Other pages of a site that are worth reading: contact, locations and home pages, parents and siblings."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import takewhile
@@ -24,6 +25,7 @@ _WORTH: dict[str, tuple[Role, int]] = {
 }
 _DEPTH_COST = 0.3  # for each folder: the site's own contact page lies higher than a department's
 _OTHER_HOST_COST = 3  # a subdomain is often a help desk or a shop
+_MAX_TARGETS = 3  # of one link text; with more it is a button on each of a list's cards
 _PER_ROLE = 3
 _MAX_NAME = 48  # characters of a link's text or a path's step that can be a page's name
 _MAX_LINKS = 5000
@@ -44,10 +46,12 @@ def supporting_links(document: Document) -> list[tuple[Role, str]]:
     site, here = site_of(document.url), _identity(document.url)
     home = _home_of(document.url)
     scored: list[tuple[float, Role, str]] = []
-    for link in document.links[:_MAX_LINKS]:
+    links = document.links[:_MAX_LINKS]
+    targets = Counter(text for text, _ in {(link.text, link.href) for link in links})
+    for link in links:
         path, _, query = link.href.partition("#")[0].partition("?")
         steps = [step for step in _INDEX.sub("", path).split("/") if step]
-        by_text = _meaning(link.text)
+        by_text = _meaning(link.text) if targets[link.text] <= _MAX_TARGETS else None
         by_path = _meaning(_PAGE_ENDING.sub("", unquote(steps[-1]))) if steps else None
         by_path = by_path or _meaning(query.rpartition("=")[2])
         if (by_text or by_path) and (url := _page_url(document, link.href, site)):

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 from webfunc import data
+from webfunc.features.addresses import find_addresses
 from webfunc.features.document import Document
 from webfunc.features.folding import fold
 from webfunc.features.wording import any_pattern, asks_for_scripts, bare, is_loading_notice, page_cue, title_parts
@@ -17,9 +18,10 @@ from webfunc.sites import locate, site_of
 from webfunc.snapshot import Failure
 
 _SHORT_TEXT = 1600  # characters: the wordiest firewall notices, and a quarter of a usual page
+_LONG_NOTICE_TEXT = 6400  # a server's default page with its manual, or a notice in several languages
 _SHORT_LINKS = 12  # to the same site; more is a site's own menu
 _NOTICE_LINKS = 4  # home, privacy, terms and help
-_BARE_TEXT = 450  # a few sentences
+_BARE_TEXT = 700  # a few sentences
 _BARE_LINKS = 2  # to the same site
 _CAPTCHA_TEXT = 150  # one instruction and a button
 _PROSE_LINE = 100  # characters; shorter lines are menus and labels
@@ -49,23 +51,24 @@ class _Wall:
             self._patterns[key] = any_pattern(self.entry.get(key, ()))
         return self._patterns[key]
 
-    def fits(self, page: "_Page") -> bool:
-        if self.entry.get("only_if_served") and page.document.page.status >= 400:
-            return False
+    def is_stated_by(self, page: "_Page") -> bool:
         if page.elsewhere in self.entry.get("hosts", ()):
             return True
         if not page.is_short:
-            return bool(self.entry.get("in_template")) and self._has_headline(page) and page.is_mostly_menus
+            if self.entry.get("in_template"):
+                return self._has_headline(page) and page.is_mostly_menus
+            return page.is_long_notice and self._has_headline(page)
         if self._has_headline(page) and not (self.entry.get("alone") and page.own_links > _BARE_LINKS):
             return True
         most_links = _SHORT_LINKS if self.entry.get("in_template") else _NOTICE_LINKS
-        if page.own_links <= most_links and not page.document.by_tag("article") and self._has_phrase(page):
-            return True
+        return page.own_links <= most_links and not page.document.by_tag("article") and self._has_phrase(page)
+
+    def is_hinted_by(self, page: "_Page") -> bool:
         if not page.is_bare or (self.status == "blocked" and page.has_form):
             return False
-        return any(self.pattern("hints").search(text) for text in (page.text, fold(page.document.title))) or bool(
-            self.pattern("sources").search(page.sources)
-        )
+        title = fold(page.document.title[:_MAX_HEADLINE])
+        places = (("hints", page.text), ("hints", title), ("title_words", title), ("sources", page.sources))
+        return any(self.pattern(key).search(text) for key, text in places)
 
     def _has_phrase(self, page: "_Page") -> bool:
         """One in quotation marks is being talked about."""
@@ -120,10 +123,14 @@ class _Page:
         return bool(self.document.visible[node])
 
     @cached_property
+    def is_long_notice(self) -> bool:
+        return len(self.document.body_text) <= _LONG_NOTICE_TEXT and self.own_links <= _BARE_LINKS
+
+    @cached_property
     def is_mostly_menus(self) -> bool:
         document = self.document
         prose = sum(len(line.text) for line in document.lines if len(line.text) > _PROSE_LINE)
-        is_default_page = self.own_links <= _SHORT_LINKS and len(document.body_text) <= 4 * _SHORT_TEXT
+        is_default_page = self.own_links <= _BARE_LINKS and len(document.body_text) <= _LONG_NOTICE_TEXT
         return is_default_page or (prose <= _TEMPLATE_PROSE and not document.by_tag("pre", "code"))
 
     @cached_property
@@ -157,10 +164,8 @@ class _Page:
 def find_wall(document: Document, requested_url: str) -> Failure | None:
     """What the content or the headers show. An error code with an ordinary page is for the caller to name."""
     page, status = _Page(document, requested_url), document.page.status
-    challenged = document.page.headers.get("cf-mitigated") == "challenge" or page.is_only_a_captcha
-    for wall in _walls():
-        if (challenged and wall.entry["code"] == "bot_wall") or wall.fits(page):
-            return Failure(wall.status, wall.entry["code"], wall.entry["message"], document.url)
+    if wall := _listed_wall(page):
+        return Failure(wall.status, wall.entry["code"], wall.entry["message"], document.url)
     if _is_login_wall(page, requested_url):
         return Failure("blocked", "login_wall", "a login form stood in for the page", document.url)
     if status in _DENYING_CODES and (page.is_short or page.is_mostly_menus):
@@ -168,6 +173,18 @@ def find_wall(document: Document, requested_url: str) -> Failure | None:
     if status < 400 and page.is_bare and _is_empty(document):
         return Failure("empty", "empty_page", "the page has nothing to read", document.url)
     return None
+
+
+def _listed_wall(page: _Page) -> _Wall | None:
+    served = page.document.page
+    walls = [wall for wall in _walls() if served.status < 400 or not wall.entry.get("only_if_served")]
+    if served.headers.get("cf-mitigated") == "challenge" or page.is_only_a_captcha:
+        return next(wall for wall in walls if wall.entry["code"] == "bot_wall")
+    if stated := next((wall for wall in walls if wall.is_stated_by(page)), None):
+        return stated
+    hinted = next((wall for wall in walls if wall.is_hinted_by(page)), None)
+    # A one-page site of a small business is bare too, and may well say "check back soon".
+    return hinted if hinted and not find_addresses(page.document) else None
 
 
 def _without_preamble(headline: str) -> str:

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, islice
 
-from webfunc.features.addresses.address import Address, distinct_addresses
+from webfunc.features.addresses.address import Address, Source, distinct_addresses
 from webfunc.features.addresses.markup import json_ld_addresses, labelled_starts, loose_address, microdata_addresses
 from webfunc.features.addresses.prose import addresses_in
 from webfunc.features.document import Document
@@ -36,7 +36,9 @@ def _shown_addresses(document: Document) -> Iterator[Address | None]:
         marked = at > 0 and start < elements[at - 1][1]
         yield address._replace(node=positions.element_at(start, end), source="address" if marked else "text")
     ends = [end for _, end, _ in found]
-    for source, spans in (("address", elements), ("text", [(start, len(text)) for start in labelled_starts(text)])):
+    labelled = [(start, len(text)) for start in labelled_starts(text)]
+    marked_spans: dict[Source, list[tuple[int, int]]] = {"address": elements, "text": labelled}
+    for source, spans in marked_spans.items():
         for start, end in spans:
             end = min(end, start + _MARKED_REACH)
             at = bisect_right(ends, start)
