@@ -38,16 +38,18 @@ class SnapshotCache:
         return next((folder / name for folder in (self.folder, self._failures) if (folder / name).exists()), None)
 
     def keep(self, key: str, content: bytes, *, failed: bool) -> Path:
-        if not self.folder.exists() or not any(self.folder.iterdir()):
-            self.folder.mkdir(parents=True, exist_ok=True)
-            write_atomically(self.folder / _OPTIONS_FILE, os.fsencode(self._options))
-        folder, other = (self._failures, self.folder) if failed else (self.folder, self._failures)
-        folder.mkdir(exist_ok=True)
+        """A failure does not replace a page that was read before."""
         name = file_name(key)
-        write_atomically(folder / name, content)
-        if not failed:  # a page that fails today is still worth more as it was
-            (other / name).unlink(missing_ok=True)
-        return folder / name
+        path = (self._failures if failed else self.folder) / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, content)
+        if not failed:
+            (self._failures / name).unlink(missing_ok=True)
+        return path
+
+    def note_options(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        write_atomically(self.folder / _OPTIONS_FILE, os.fsencode(self._options))
 
     def mismatch(self) -> str | None:
         """A warning, if the folder was filled with other options than this run's."""

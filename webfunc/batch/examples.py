@@ -75,6 +75,8 @@ def gather(
         tell(f"Took {counted(cached, 'page')} from the cache in {cache.folder} (--refresh all visits them again).")
         if warning := cache.mismatch():
             tell(warning)
+    elif unvisited:
+        cache.note_options()
     if unvisited:
         tell(f"Visiting {counted(len(unvisited), 'page')}, to keep in {cache.folder}.")
         for row, stored in _visit(unvisited, settings, cache):

@@ -92,7 +92,7 @@ class BayesModel(Model):
     def predict(self, evidence: Evidence, *, details: bool = False) -> Prediction:
         votes = self.own_votes(*_read(evidence.url, evidence.main))
         if evidence.siblings:
-            votes.append(self.sibling_vote([_read(each.page.url, each)[0] for each in evidence.siblings]))
+            votes.append(self.sibling_vote(sibling_readings(evidence)))
         basis: Basis = "site" if evidence.siblings else "page" if evidence.main else "url"
         return Prediction(basis, None, final_label(votes, self.classes, details))
 
@@ -175,6 +175,10 @@ class BayesModel(Model):
 
 def reading_of(evidence: Evidence) -> Reading:
     return _read(evidence.url, evidence.main)[0]
+
+
+def sibling_readings(evidence: Evidence) -> list[Reading]:
+    return [_read(sibling.page.url, sibling)[0] for sibling in evidence.siblings]
 
 
 def _read(url: str, page: PageEvidence | None) -> tuple[Reading, Words | None]:

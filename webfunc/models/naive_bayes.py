@@ -20,7 +20,7 @@ M_PER_WORD = 0.3
 MAX_WORDS = 150_000  # those on most sites; keeps a model file near 1 MB
 MANY_SITES = 100  # from here on, a word that only one site uses is that site's name, not a mark of its class
 CALIBRATION_FOLDS = 5
-_SHARPNESSES = np.geomspace(0.02, 20, 50).tolist()
+_SHARPNESSES = np.geomspace(0.02, 20, 50).round(4).tolist()
 _DAMPINGS = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 
@@ -135,7 +135,7 @@ class NaiveBayes:
     def state(self) -> dict[str, Any]:
         # Class by class, since long runs of zeros pack best.
         arrays = {"vocabulary": self.vocabulary, "counts": self.counts.T, "pages": self.pages}
-        return {**arrays, "sharpness": round(self.sharpness, 4), "damping": self.damping}
+        return {**arrays, "sharpness": self.sharpness, "damping": self.damping}
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
