@@ -8,13 +8,14 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from webfunc.features.menus.shapes import Shape
+from webfunc.features.menus.entries import MAX_PROSE_READ
+from webfunc.features.menus.shapes import LOWEST_START, Shape
 from webfunc.features.menus.surroundings import Place, Surroundings
 from webfunc.features.menus.vocabulary import sort_of
-from webfunc.urls import host_of
 
 Cue = tuple[str, float]  # what was seen, and what it adds to the score
 
+_HOST = re.compile(r"(?:https?:)?//([^/]*)").match
 _SEARCH = re.compile(r"search|/tags?/|/tagged/|[?&](?:q|tag)=").search
 _ARROWS = frozenset({">", ">>", "›", "»", "→", "❯", "‹", "«", "<"})
 _SLASHES = frozenset({"/", "\\"})
@@ -54,7 +55,7 @@ def _targets(shape: Shape, page: Surroundings, place: Place) -> Iterator[Cue]:
         drop_downs += "aria-haspopup" in attrs or "aria-expanded" in attrs or links > 2
         dead += not (entry.live or links)
     elsewhere = sum(
-        page.site_name not in host_of(href) if href.startswith(("http", "//")) else href.startswith(("tel:", "mailto:"))
+        page.site_name not in host[1].lower() if (host := _HOST(href)) else href.startswith(("tel:", "mailto:"))
         for href in hrefs
     )
     yield "opens drop-downs", 1.5 * _ramp(drop_downs, 0, 3)
@@ -103,7 +104,7 @@ def _layout(shape: Shape, page: Surroundings, place: Place) -> Iterator[Cue]:
     left, top, width, _ = shape.box
     count, is_row = len(shape.members), shape.orientation == "horizontal"
     prose = page.prose_above(shape.box, in_its_column=not is_row)
-    yield f"{top} px from the top", 1 - 1.5 * _ramp(top, 200, 600) - 5 * _ramp(top, 700, 1200)
+    yield f"{top} px from the top", 1 - 1.5 * _ramp(top, 200, 600) - 5 * _ramp(top, 700, LOWEST_START)
     yield "below the start of the content", _ramp(prose, 80, 600) * (-1.5 if "header" in place.far else -3)
     yield "below the page's heading", -1.0 * (is_row and page.heading_top is not None and page.heading_top < top)
     if shape.entries[0].pictured:
@@ -124,7 +125,7 @@ def _layout(shape: Shape, page: Surroundings, place: Place) -> Iterator[Cue]:
 def _order(shape: Shape, page: Surroundings) -> Iterator[Cue]:
     """Without geometry, the place in the markup stands in for the place on the page."""
     first = shape.entries[0]
-    lateness = _ramp(page.prose_before(first.node), 200, 2000)
+    lateness = _ramp(page.prose_before(first.node), 200, MAX_PROSE_READ)
     yield "after the start of the content" if lateness > 0.5 else "early in the page", 2 - 4 * lateness
     yield "pictures rather than words", -1.5 * first.pictured
     yield "hidden by its markup", -0.5 * (page.document.boxes is None and not page.document.visible[first.node])

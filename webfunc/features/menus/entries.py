@@ -7,11 +7,15 @@ from typing import NamedTuple
 from webfunc.features.document import Document
 from webfunc.snapshot import CLICKABLE, TEXT, Box
 
-_CONTROLS = ("a", "area", "button", "summary")
-_NOT_ITEMS = frozenset({"option", "optgroup", "select", "title"})
+PROSE_LENGTH = 40  # characters; a longer text is content, not a label
+MAX_PROSE_READ = 2000  # characters of content, after which only a `nav` can be the menu
+_CONTROLS = frozenset({"a", "area", "button", "summary"})
+_ITEM_HEAD = 25  # nodes at the start of an item, which hold its label; the rest is its drop-down
+_NOT_ITEMS = frozenset({"head", "select", "title"})
 _MAX_ENTRIES = 2500  # several times the largest mega-menus; bounds the work on a huge page
+_MAX_CONTROL_NODES = 50  # looked at for its text, or for a control inside it
 _MAX_PIECES = 12  # texts of one control
-_LOWEST = 2500  # px from the top; even a long side menu ends above this
+_LOWEST = 1800  # px from the top; even a long side menu ends above this
 _MAX_MAPPED_IMAGES = 60  # a menu's picture is among the page's first
 _COORDINATE = re.compile(r"\d{1,5}")
 _HAS_WORD = re.compile(r"[^\W_]").search
@@ -43,18 +47,19 @@ class Entry(NamedTuple):
 
 
 def written_entries(document: Document) -> list[Entry]:
-    """The entries in the markup, shown or not."""
-    entries = []
-    for node in _controls_and_texts(document):
-        if document.tags[node] == TEXT:
-            entry = _loose_text(document, node, _NOWHERE)
-        elif text := document.text(node, _MAX_PIECES):
-            entry = Entry(node, text, True)
-        else:
-            entry = Entry(node, document.label(node), True, True)
-        if _HAS_WORD(entry.text):
-            entries.append(entry)
+    """The entries in the markup, shown or not: up to where the content is well under way, and then those in a `nav`."""
+    entries: list[Entry] = []
+    skipped = _drop_down_bodies(document)
+    prose = reached = 0
+    for part in (0, *document.by_tag("nav")):
+        for node in _controls_and_texts(document, max(part, reached), document.ends[part], skipped):
+            reached = document.ends[node]
+            entry = _written(document, node)
+            if _HAS_WORD(entry.text):
+                entries.append(entry)
             if len(entries) == _MAX_ENTRIES:
+                return entries
+            if not part and len(entry.text) > PROSE_LENGTH and (prose := prose + len(entry.text)) > MAX_PROSE_READ:
                 break
     return entries
 
@@ -62,7 +67,14 @@ def written_entries(document: Document) -> list[Entry]:
 def shown_entries(document: Document) -> list[Entry]:
     """The entries that a visitor sees in the upper part of a rendered page."""
     entries = []
-    for node in _controls_and_texts(document):
+    ends, tags = document.ends, document.tags
+    # A low element may still hold a pinned one, so only low texts and links are passed over at once.
+    out_of_reach = {
+        node: ends[node]
+        for node, box in enumerate(document.boxes or [])
+        if (tags[node] != "area" if box is None else box[1] > _LOWEST and tags[node] in ("a", TEXT))
+    }
+    for node in _controls_and_texts(document, 0, len(document.tags), out_of_reach):
         entry = _shown(document, node)
         if entry and entry.box[1] < _LOWEST and _HAS_WORD(entry.text):
             entries.append(entry)
@@ -76,18 +88,40 @@ def enclosing(boxes: list[Box]) -> Box:
     return left, top, max(box[0] + box[2] for box in boxes) - left, max(box[1] + box[3] for box in boxes) - top
 
 
-def _controls_and_texts(document: Document) -> Iterator[int]:
-    """Each innermost control, and each text outside those."""
+def _controls_and_texts(document: Document, start: int, end: int, skipped: dict[int, int]) -> Iterator[int]:
+    """Each innermost control in a range of nodes, and each text outside those."""
     tags, ends = document.tags, document.ends
-    controls = document.by_tag(*_CONTROLS)
-    innermost = [
-        node for node, following in zip(controls, [*controls[1:], len(tags)], strict=False) if following >= ends[node]
-    ]
-    inside_until = 0
-    for node in sorted(innermost + document.by_tag(TEXT)):
-        if node >= inside_until and tags[document.parents[node]] not in _NOT_ITEMS:
-            inside_until = ends[node]
+    node = start
+    while node < end:
+        tag = tags[node]
+        if node in skipped:
+            node = skipped[node]
+        elif tag in _NOT_ITEMS or document.ignored[node]:
+            node = ends[node]
+        elif tag == TEXT or (
+            tag in _CONTROLS and _CONTROLS.isdisjoint(tags[node + 1 : min(ends[node], node + _MAX_CONTROL_NODES)])
+        ):
             yield node
+            node = ends[node]
+        else:
+            node += 1
+
+
+def _drop_down_bodies(document: Document) -> dict[int, int]:
+    """Where the bulk of each large list item starts and ends. Mega-menus hold most of their pages' links."""
+    parents, ends = document.parents, document.ends
+    return {
+        item + _ITEM_HEAD: ends[item]
+        for item in document.by_tag("li")
+        if ends[item] - item > _ITEM_HEAD and (ends[item] - item) * 3 < (ends[parents[item]] - parents[item]) * 2
+    }
+
+
+def _written(document: Document, node: int) -> Entry:
+    if document.tags[node] == TEXT:
+        return _loose_text(document, node, _NOWHERE)
+    text = " ".join(filter(None, document.texts[node : min(document.ends[node], node + _MAX_CONTROL_NODES)]))
+    return Entry(node, text or document.label(node), True, not text)
 
 
 def _loose_text(document: Document, node: int, box: Box) -> Entry:

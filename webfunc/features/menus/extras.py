@@ -9,12 +9,14 @@ from webfunc.features.menus.vocabulary import hints_of, sort_of
 
 MIN_ITEMS = 2
 _LOGO_SIZE = 1.25  # a link home this many times as tall as the items is the site's name
+_MAX_ICON_WIDTH = 48  # px
 _HOME = re.compile(r"(?:(?:https?:)?//[^/]+|\.)?/?(?:(?:index|default)\.\w+|#\w*)?")
 
 
 def without_extras(document: Document, members: list[Member]) -> list[Member]:
     worded = [member for member in members if not member.entry.pictured]
-    if len(worded) * 2 >= len(members):
+    wide_pictures = sum(member.entry.pictured and member.entry.box[2] > _MAX_ICON_WIDTH for member in members)
+    if len(worded) >= MIN_ITEMS and len(worded) >= wide_pictures:
         members = worded
     if len(members) <= MIN_ITEMS:
         return members

@@ -12,6 +12,7 @@ from webfunc.features.menus.shapes import ALIGNMENT, COLUMN_GAP, ROW_GAP, SAME_T
 _LOOSE_GAP = 1.6  # times a row's own widest gap: what lies further off is no part of the row
 _MAX_LOGO_GAP = 520  # px between the halves of a bar with a logo in its middle
 _OFF_CENTRE = 90  # px by which such a logo may miss the page's middle
+_FULL_PART = 3  # items; the names around the first part this large describe the whole
 _LOOK_BACK = 2  # a part may continue the last part but one, across a logo or a heading
 
 
@@ -24,8 +25,10 @@ def joined_shapes(document: Document, entries: list[Entry], shapes: list[Shape])
     rows = sorted((row for row in rows if len(row.members) >= MIN_ITEMS), key=lambda row: row.node)
     # Three or more like rows are a table of content.
     bars = [_joined(run) for run in _runs(rows, partial(_is_second_row, document)) if len(run) <= 2]
-    parts = sorted((shape for shape in shapes if shape.orientation == "vertical"), key=lambda shape: shape.entries[0])
-    columns = map(_joined, _runs(parts, partial(_continues_column, document, entries)))
+    columns = sorted((shape for shape in shapes if shape.orientation == "vertical"), key=lambda shape: shape.entries[0])
+    outlines = [column for column in columns if _is_outline(entries, column)]
+    blocks = [column for column in columns if not _is_outline(entries, column)]
+    columns = [*map(_joined, _runs(blocks, partial(_continues_column, document, entries))), *outlines]
     return bars + [column for column in columns if len(column.members) > MIN_ITEMS]
 
 
@@ -42,7 +45,7 @@ def _levels(rows: list[Shape]) -> Iterator[list[Shape]]:
 def _runs(shapes: list[Shape], continues: Callable[[Shape, Shape], bool]) -> list[list[Shape]]:
     runs: list[list[Shape]] = []
     for shape in shapes:
-        alike = (run for run in runs[-_LOOK_BACK:] if abs(run[-1].type_size - shape.type_size) <= SAME_TYPE)
+        alike = (run for run in runs[-_LOOK_BACK:] if _look_alike(run[-1], shape))
         if run := next((run for run in alike if continues(run[-1], shape)), None):
             run.append(shape)
         else:
@@ -53,8 +56,18 @@ def _runs(shapes: list[Shape], continues: Callable[[Shape, Shape], bool]) -> lis
 def _joined(parts: list[Shape]) -> Shape:
     if len(parts) == 1:
         return parts[0]
-    largest = max(parts, key=lambda part: len(part.members))
-    return Shape(largest.node, sorted(member for part in parts for member in part.members), largest.orientation)
+    lead = max(parts, key=lambda part: min(len(part.members), _FULL_PART))
+    return Shape(lead.node, sorted(member for part in parts for member in part.members), lead.orientation)
+
+
+def _look_alike(one: Shape, other: Shape) -> bool:
+    return abs(one.type_size - other.type_size) <= SAME_TYPE and one.entries[0].pictured == other.entries[0].pictured
+
+
+def _is_outline(entries: list[Entry], column: Shape) -> bool:
+    """Whether more lies between its members than they number themselves, as with the headings of blocks."""
+    spanned = bisect_left(entries, column.entries[-1]) - bisect_left(entries, column.entries[0])
+    return spanned >= 2 * len(column.members)
 
 
 def _continues_row(document: Document, left: Shape, right: Shape) -> bool:

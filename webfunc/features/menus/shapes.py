@@ -14,9 +14,11 @@ from webfunc.snapshot import Box
 
 ALIGNMENT = 4  # px by which edges may differ and still line up
 SAME_TYPE = 1  # px by which the heights of texts in one typeface differ
+LOWEST_START = 1200  # px from the top; no main menu begins lower
 ROW_GAP = 2.5  # between the rows of one bar, in heights of its text
 COLUMN_GAP = 5  # between the items of a column, likewise
 _MAX_TEXT_LENGTH = 60  # characters; anything longer is a sentence
+_MAX_WRITTEN = 20  # lists from the start of the markup that are weighed
 _MAX_ROWS = 3  # of one wrapped bar; more make a grid of content
 
 
@@ -59,11 +61,8 @@ class Shape:
 
 def written_shapes(document: Document, groups: list[Group]) -> list[Shape]:
     """Without geometry each group is taken for a bar, as nine menus in ten are."""
-    shapes = (
-        Shape(group.node, without_extras(document, _labels(group.members)), "horizontal")
-        for group in groups
-        if len(group.members) > MIN_ITEMS
-    )
+    lists = [group for group in groups if len(group.members) > MIN_ITEMS][:_MAX_WRITTEN]
+    shapes = (Shape(group.node, without_extras(document, _labels(group.members)), "horizontal") for group in lists)
     return [shape for shape in shapes if len(shape.members) > MIN_ITEMS]
 
 
@@ -71,6 +70,8 @@ def shown_shapes(document: Document, groups: list[Group]) -> list[Shape]:
     """Each group's rows and columns. Rows of one item are kept, as they may continue another group's row."""
     shapes: list[Shape] = []
     for group in groups:
+        if group.members[0].entry.box[1] > LOWEST_START:
+            continue
         lines = _lines(_labels(group.members))
         shapes += [Shape(group.node, without_extras(document, run), "horizontal") for run in _rows(lines)]
         shapes += [Shape(group.node, without_extras(document, run), "vertical") for run in _columns(document, lines)]

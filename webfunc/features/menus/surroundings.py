@@ -7,7 +7,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from webfunc.features.document import Document
-from webfunc.features.menus.entries import Entry
+from webfunc.features.menus.entries import PROSE_LENGTH, Entry
 from webfunc.features.menus.vocabulary import hints_of
 from webfunc.sites import site_of
 from webfunc.snapshot import PINNED, Box
@@ -15,7 +15,6 @@ from webfunc.snapshot import PINNED, Box
 _NEAR = 4  # the elements around a list whose names describe the list itself
 _USUAL_TYPE_SIZE = 15  # px; on a page of larger text, menus do not grow with it
 _MAX_ANCESTORS = 14  # whose names describe a list's part of the page
-_PROSE_LENGTH = 40  # characters; a longer text is content, not a label
 _WRAPPER_SHARE = 0.8  # of the page's nodes
 _MAX_PROSE = 60  # texts from the top; more than enough to put anything below the start of the content
 
@@ -105,9 +104,9 @@ class Surroundings:
     @cached_property
     def _prose_totals(self) -> list[int]:
         lengths = [len(entry.text) for entry in self._entries]
-        return [0, *accumulate([length if length > _PROSE_LENGTH else 0 for length in lengths])]
+        return [0, *accumulate([length if length > PROSE_LENGTH else 0 for length in lengths])]
 
     @cached_property
     def _highest_prose(self) -> list[Entry]:
-        prose = [entry for entry in self._entries if len(entry.text) > _PROSE_LENGTH and not entry.pictured]
+        prose = [entry for entry in self._entries if len(entry.text) > PROSE_LENGTH and not entry.pictured]
         return sorted(prose, key=lambda entry: entry.middle)[:_MAX_PROSE]

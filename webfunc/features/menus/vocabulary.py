@@ -6,11 +6,12 @@ from functools import cache, lru_cache
 from webfunc import data
 from webfunc.features.document import Document
 
-_NAMING_ATTRIBUTES = ("id", "class", "role", "aria-label")
-_MAX_NAME_LENGTH = 200  # past this, a class attribute is a heap of utility classes
+_NAMING_ATTRIBUTES = ("id", "role", "aria-label")
+_MAX_CLASSES = 8  # of one element; those that name it come first
+_MAX_NAME_LENGTH = 80
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
-_CACHED = 8192  # names and texts repeat, within a page and across pages
+_CACHED = 16_384  # names and texts repeat, within a page and across pages
 
 
 @cache
@@ -23,14 +24,17 @@ def _words() -> tuple[dict[str, re.Pattern[str]], dict[str, str]]:
 def hints_of(document: Document, node: int) -> frozenset[str]:
     """The keys of [names] that an element's tag and names match."""
     attrs = document.attrs[node]
-    names = [attrs[name][:_MAX_NAME_LENGTH] for name in _NAMING_ATTRIBUTES if name in attrs]
-    return _hints(" , ".join([document.tags[node], *names]))
+    classes = attrs.get("class", "").split(maxsplit=_MAX_CLASSES)[:_MAX_CLASSES]
+    names = [document.tags[node], *classes, *[attrs[name] for name in _NAMING_ATTRIBUTES if name in attrs]]
+    return frozenset().union(*map(_hints, names))
 
 
 @lru_cache(_CACHED)
-def _hints(names: str) -> frozenset[str]:
-    words = " , ".join([_plain(_CAMEL_HUMP.sub(" ", name)) for name in names.split(" , ")])
-    return frozenset(hint for hint, pattern in _words()[0].items() if pattern.search(words))
+def _hints(name: str) -> frozenset[str]:
+    if "[" in name or ":" in name:  # a utility class, such as "top-[--header-height]", names nothing
+        return frozenset()
+    words = _plain(_CAMEL_HUMP.sub(" ", name[:_MAX_NAME_LENGTH]))
+    return frozenset([hint for hint, pattern in _words()[0].items() if pattern.search(words)])
 
 
 @lru_cache(_CACHED)
