@@ -89,12 +89,16 @@ def nested(times):
 @pytest.mark.parametrize(
     ("enough", "too_few", "evidence"),
     [
-        (links("Food & Drink", "Automotive", "Education", "Home"), links("Food & Drink", "Automotive", *FILLER[:2]), "main categories (Food & Drink;"),
+        (
+            links("Food & Drink", "Automotive", "Education", "Home"),
+            links("Food & Drink", "Automotive", *FILLER[:2]),
+            "main categories (Food & Drink;",
+        ),
         (links(*TRADES), links(*TRADES[:3], "Home"), "sub-categories (Restaurants;"),
         (links(*TRADES, *FILLER), links(*TRADES[:3], *FILLER), "minor lists"),
     ],
     ids=["main", "sub", "minor"],
-)  # fmt: skip
+)
 def test_tree_list_tests_hold_at_the_published_thresholds(enough, too_few, evidence):
     label = TreeModel().predict(page(enough, INNER)).function
     assert label.name == "directory"

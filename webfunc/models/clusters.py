@@ -66,7 +66,8 @@ class ClustersModel(FilteredModel):
         centroids = random_swap(points, self.k, swaps=self.swaps).round(_DECIMALS)
         self.classes = sorted({label for _, label in pages})
         votes = np.zeros((len(centroids), len(self.classes)), np.uint32)
-        np.add.at(votes, (nearest(points, centroids), [self.classes.index(label) for _, label in pages]), 1)
+        for cluster, (_, label) in zip(nearest(points, centroids), pages, strict=True):
+            votes[cluster, self.classes.index(label)] += 1
         used = votes.any(axis=1)
         self.centroids, self.votes = centroids[used], votes[used]
         return self
