@@ -1,0 +1,41 @@
+"""Text as plain lower-case terms, in any script. Nothing is stemmed or dropped: "our" and "near" are cues."""
+
+import re
+from collections.abc import Iterable
+from zlib import crc32
+
+import numpy as np
+
+BREAK = "\n"  # a term of its own, so that no phrase runs from one line or link into the next
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, kana and Han
+_VOWEL_SIGNS = "\u0900-\u0963\u0981-\u0dff"  # Indic marks, which \w leaves out
+_TERM = re.compile(f"[^\\W\\d_]+(?:[{_VOWEL_SIGNS}]+[^\\W\\d_]*)*|{BREAK}")
+_ASCII_TERM = re.compile(f"[a-z]+|{BREAK}")
+_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+
+
+def terms_of(text: str) -> list[str]:
+    """Runs of letters. A script without spaces gives each pair of neighbouring characters."""
+    text = text.lower()
+    if text.isascii():
+        return _ASCII_TERM.findall(text)
+    return _TERM.findall(_UNSPACED_RUN.sub(_pairs, text.replace("i\u0307", "i").replace("\xad", "")))
+
+
+def keys_of(terms: Iterable[str]) -> np.ndarray:
+    """A stable 32-bit key for each term, so that a vocabulary is one sorted array that loads at once."""
+    return np.array([crc32(term.encode(errors="replace")) for term in terms], dtype=np.uint32)
+
+
+def look_up(vocabulary: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Which keys are in a sorted vocabulary, and their rows there."""
+    if not len(vocabulary):
+        return np.zeros(len(keys), dtype=bool), np.zeros(0, dtype=np.intp)
+    rows = np.minimum(np.searchsorted(vocabulary, keys), len(vocabulary) - 1)
+    known = vocabulary[rows] == keys
+    return known, rows[known]
+
+
+def _pairs(match: re.Match[str]) -> str:
+    run = match[0]
+    return f" {' '.join([run[start : start + 2] for start in range(max(len(run) - 1, 1))])} "

@@ -1,0 +1,126 @@
+"""A fitted model for one basis, `url` or `page`, in numpy alone.
+
+A class's score is a weighted sum of the page's terms, plus a weighted sum of its likeness to each training page (a
+Gaussian kernel over signals and meanings). A small logistic regression turns the scores into probabilities.
+"""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from webfunc.features import meanings
+from webfunc.models.default.encoder import Encoder
+from webfunc.models.default.profile import TOPICS, Digest
+
+SHARPNESS = 0.45  # of the kernel; two random pages are at a squared distance of about 3.4
+_BYTE_RANGE = 127
+
+
+class Packed(NamedTuple):
+    """A matrix at one byte a number."""
+
+    codes: np.ndarray
+    steps: np.ndarray  # for each column
+
+    @classmethod
+    def of(cls, matrix: np.ndarray) -> "Packed":
+        steps = (np.abs(matrix).max(axis=0, initial=1e-9) / _BYTE_RANGE).astype(np.float32)
+        return cls(np.rint(matrix / steps).astype(np.int8), steps)
+
+    def rows(self, rows: np.ndarray | slice = np.s_[:]) -> np.ndarray:
+        return self.codes[rows] * self.steps
+
+
+@dataclass(frozen=True)
+class Head:
+    """What answers for one field. The arrays have a column for each class."""
+
+    classes: list[str]
+    term_weights: Packed
+    page_weights: np.ndarray
+    calibration: np.ndarray  # from scores to logits
+    offsets: np.ndarray
+
+
+@dataclass(frozen=True)
+class Scorer:
+    encoder: Encoder
+    pages: Packed  # the training pages' points
+    heads: dict[str, Head]
+
+    @cached_property
+    def points(self) -> tuple[np.ndarray, np.ndarray]:
+        """The training pages' points, and their squared lengths."""
+        points = self.pages.rows()
+        return points, np.einsum("ij,ij->i", points, points)
+
+    def state(self) -> dict[str, Any]:
+        heads = {field: _as_dict(head) for field, head in self.heads.items()}
+        return {"encoder": _as_dict(self.encoder), "pages": self.pages, "heads": heads}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        encoder, pages = Encoder(**state["encoder"]), Packed(*state["pages"])
+        heads = {
+            field: Head(**head | {"term_weights": Packed(*head["term_weights"])})
+            for field, head in state["heads"].items()
+        }
+        terms, signals, count = len(encoder.vocabulary), len(encoder.signals), len(pages.codes)
+        width = signals + len(TOPICS) * meanings.DIMENSIONS
+        shapes: list[tuple[np.ndarray, tuple[int, ...]]] = [
+            (encoder.rarity, (terms,)),
+            (encoder.signal_scales, (signals,)),
+            (encoder.usual_meanings, (len(TOPICS), meanings.DIMENSIONS)),
+            (pages.codes, (count, width)),
+            (pages.steps, (width,)),
+        ]
+        for head in heads.values():
+            n = len(head.classes)
+            shapes += [(head.term_weights.codes, (terms, n)), (head.term_weights.steps, (n,)), (head.offsets, (n,))]
+            shapes += [(head.page_weights, (count, n)), (head.calibration, (n, n))]
+        if any(array.shape != shape for array, shape in shapes):
+            raise ValueError("the model's arrays don't fit one another")
+        return cls(encoder, pages, heads)
+
+
+class Reading:
+    """What a scorer makes of one page."""
+
+    def __init__(self, scorer: Scorer, digest: Digest) -> None:
+        self.scorer = scorer
+        self.terms = scorer.encoder.terms(digest)
+        self._point = point = scorer.encoder.point(digest)
+        points, lengths = scorer.points
+        self._likeness = np.exp(-SHARPNESS * (lengths + point @ point - 2 * _times(points, point)))
+
+    def logits(self, field: str) -> np.ndarray:
+        head = self.scorer.heads[field]
+        scores = self.terms.values @ head.term_weights.rows(self.terms.rows) + self._likeness @ head.page_weights
+        return (scores @ head.calibration + head.offsets).astype(np.float64)
+
+    def shares(self, field: str, contrast: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """What each known term, and each number of the point, adds to `logits @ contrast`.
+
+        Exact for the terms. For the point it is the slope times the value: what would be lost without it, to first order.
+        """
+        head = self.scorer.heads[field]
+        mix = (head.calibration @ contrast).astype(np.float32)
+        pulls = self._likeness * (head.page_weights @ mix)
+        slope = 2 * SHARPNESS * (_times(self.scorer.points[0].T, pulls) - pulls.sum() * self._point)
+        return self.terms.values * (head.term_weights.rows(self.terms.rows) @ mix), slope * self._point
+
+
+def probabilities(logits: np.ndarray) -> np.ndarray:
+    odds = np.exp(logits - logits.max())
+    return odds / odds.sum()
+
+
+def _times(matrix: np.ndarray, vector: np.ndarray) -> np.ndarray:
+    """Not `@`: BLAS would wake a thread on every core, which then spin beside the browser and the other workers."""
+    return np.einsum("ij,j->i", matrix, vector)
+
+
+def _as_dict(record: Head | Encoder) -> dict[str, Any]:
+    return {field.name: getattr(record, field.name) for field in fields(record)}
