@@ -69,7 +69,9 @@ class Classification:
         cause = "interrupted" if isinstance(error, KeyboardInterrupt) else str(error)
         if isinstance(error, OSError):
             cause = f"cannot write {error.filename or self.destination.path or 'the results'}: {error.strerror}"
-        return f"{cause.rstrip('.')}. Nothing is lost: run the same command with --resume" if can_resume else cause
+        if can_resume and "--resume" not in cause:
+            return f"{cause.rstrip('.')}. Nothing is lost: run the same command with --resume"
+        return cause
 
     def _prepare(self, journal: Journal, setup: Setup, output: Path | None, progress: Progress) -> None:
         options = resuming.binding_options(setup, self.source) if output else {}
@@ -85,7 +87,7 @@ class Classification:
             progress.say(f"{output} was edited after the run, and is kept as {edited}.")
         journal.note("finished", None)
         if self.retry_failed:
-            journal.forget(resuming.FAILURES)
+            journal.forget_statuses(resuming.FAILURES)
 
     def _visit_and_write(self, journal: Journal, setup: Setup, progress: Progress) -> Summary:
         summary = Summary()

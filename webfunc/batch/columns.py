@@ -10,7 +10,8 @@ from webfunc.urls import tidy
 
 MAX_TITLE_ROWS = 30  # a report's title, filters and notes; further down, a row of words is data
 _OWN_PREFIX = "webfunc_"  # the columns of an earlier result
-_UNNAMED = 5
+_FLATTENED = re.compile(r"(?:\w+\.)+(?:website|homepage|url|domain)", re.IGNORECASE)
+_UNNAMED = 5  # the last rank
 
 Rows = Sequence[list[str]]
 
@@ -65,7 +66,7 @@ def url_shares(rows: Rows) -> dict[int, float]:
     return {index: urls[index] / count for index, count in filled.items()}
 
 
-def find_header(rows: Rows, column: str | None) -> int | None:
+def find_header(rows: Rows, column: str | None, must_be_named: bool) -> int | None:
     """The header's place among a table's first rows. What stands above it is a title."""
     top = rows[:MAX_TITLE_ROWS]
     has_url = [any(tidy(cell) for cell in row) for row in top]
@@ -75,12 +76,14 @@ def find_header(rows: Rows, column: str | None) -> int | None:
     best: tuple[bool, int, int] | None = None
     for place, row in enumerate(top):
         over_urls = [row[index] for index in url_columns if index < len(row)] if url_columns else row
-        named = any(names_urls(cell) for cell in over_urls) or plain(column or "url") in map(plain, row)
-        if has_url[place] and not (named and _filled(row) > 2 and not any(tidy(cell) for cell in over_urls[:1])):
+        # Flattened JSON has names like "geo.lat" and "shop.website", which look like domains.
+        flattened = place == 0 and len(row) > 1 and any(map(_FLATTENED.fullmatch, over_urls))
+        named = flattened or any(map(names_urls, over_urls)) or plain(column or "url") in map(plain, row)
+        if has_url[place] and not (named and place == 0 and not any("/" in cell and tidy(cell) for cell in row)):
             if _filled(row) >= usual_width:
                 break
             continue  # a title may name its source
-        could_be = not any(has_url[:place]) and not all(_is_nothing(cell) for cell in over_urls)
+        could_be = not must_be_named and not any(has_url[:place]) and not all(_is_nothing(cell) for cell in over_urls)
         if named or could_be:
             score = (named and 2 * _filled(row) > usual_width, _filled(row), -place)
             best = max(best or score, score)

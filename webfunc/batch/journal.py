@@ -92,9 +92,13 @@ class Journal:
             self._execute(f"PRAGMA application_id = {_APPLICATION_ID}")
             self._execute(f"PRAGMA user_version = {VERSION}")
 
-    def forget(self, statuses: Iterable[str]) -> None:
+    def forget_statuses(self, statuses: Iterable[str]) -> None:
         with self._transaction():
             self._database.executemany("DELETE FROM results WHERE status = ?", [(status,) for status in statuses])
+
+    def forget_visits(self, visits: Iterable[object]) -> None:
+        with self._transaction():
+            self._database.executemany("DELETE FROM results WHERE visit = ?", [(visit,) for visit in visits])
 
     def statuses(self) -> Counter[str]:
         """How many rows have each status so far."""
@@ -200,7 +204,7 @@ class Survey:
             job, cells = _encode(entry.job), _encode(entry.row)
             digest.update(job + cells)
             count += 1
-            longest_input = max(longest_input, len(entry.job.input))
+            longest_input = max(longest_input, len(entry.job.input.strip()))
             if entry.row:
                 width = max(width, len(entry.row.cells))
                 longest_cell = max(longest_cell, *map(len, entry.row.cells))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from webfunc.batch import columns
-from webfunc.batch.text_tables import TextFile
+from webfunc.batch.text_tables import Form, TextFile
 from webfunc.errors import InputError
 from webfunc.output.records import row_keys
 
@@ -23,17 +23,19 @@ _OLD_EXCEL = b"\xd0\xcf\x11\xe0"  # also a workbook with a password
 class Table:
     """`header` is empty for a plain list. Each of `rows` is at least as wide as the header, and as one cell."""
 
-    def __init__(self, name: str, rows: Iterator[list[str]], column: str | None, header_is_known: bool = False) -> None:
+    def __init__(self, name: str, rows: Iterator[list[str]], column: str | None, form: Form = "sheet") -> None:
         self.name = name
         self.notes: list[str] = []  # what the user should know of how it was read
         top = list(islice(rows, SAMPLE_ROWS))
-        place = 0 if header_is_known and top else columns.find_header(top, column)
+        place = 0 if form == "objects" and top else columns.find_header(top, column, must_be_named=form == "lines")
         self._sample = top if place is None else top[place + 1 :]
         width = max(map(len, self._sample), default=0)
         if place is None:
             self.header = row_keys([""] * width) if width > 1 else []
         else:
             self.header = top[place] + [""] * (width - len(top[place]))
+        if not self._sample:
+            self.notes.append(f"{name} has no rows.")
         if place:
             self.notes.append(f"The header of {name} is taken to be its row {place + 1}, not counting empty rows.")
         width = len(self.header)
@@ -97,7 +99,7 @@ def open_table(path: Path, column: str | None = None) -> Iterator[Table]:
             yield _sheet_with_urls(file, name, column)
         else:
             text = TextFile(file, name)
-            yield Table(name, text.rows(), column, header_is_known=text.is_json)
+            yield Table(name, text.rows(), column, text.form)
 
 
 def _sheet_with_urls(file: IO[bytes], name: str, column: str | None) -> Table:

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from typing import IO, Any, Self
+from typing import IO, Any, Literal, Self
 
 from charset_normalizer import from_bytes
 
@@ -16,12 +16,17 @@ from webfunc.errors import InputError
 from webfunc.urls import tidy
 
 MAX_LINE = 2**22  # characters in a line or a cell; exports hold whole JSON documents in one
+MAX_JSON_ARRAY = 2**26  # characters; unlike JSON Lines, an array has to be read whole
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _SAMPLE_BYTES = 2**18
 _SAMPLE_LINES = 200
 _SEPARATORS = "\t;,|"  # on a tie, the one that is rarer in ordinary text
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)  # Excel's first line
+_JSON_START = re.compile(r'\s*(?:\{|\[\s*[{"])')
 _COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's #N/A or #REF!
+
+# JSON objects bring their own header. A sheet probably has one; plain lines have one only if it names URLs.
+Form = Literal["objects", "sheet", "lines"]
 
 
 class TextFile:
@@ -32,15 +37,17 @@ class TextFile:
             raise self._not_text()
         self._text = io.TextIOWrapper(file, guess.encoding, newline="")
         self._top = list(islice((line for line in self._lines() if line.strip()), _SAMPLE_LINES))
-        self.is_json = bool(self._top) and self._top[0].lstrip().startswith(("{", "[{"))
-        self.is_json |= name.lower().endswith((".jsonl", ".ndjson", ".json"))
-        self.separator = None if self.is_json else self._find_separator()
+        is_json = bool(self._top) and _JSON_START.match("".join(self._top[:2])) is not None
+        is_json |= name.lower().endswith((".jsonl", ".ndjson", ".json"))
+        self._separator = None if is_json else self._find_separator()
+        is_sheet = self._separator or name.lower().endswith((".csv", ".tsv"))
+        self.form: Form = "objects" if is_json else "sheet" if is_sheet else "lines"
 
     def rows(self) -> Iterator[list[str]]:
         """Without blank lines. JSON objects come as a header of all their keys, then a row for each."""
-        if self.is_json:
+        if self.form == "objects":
             return self._json_rows()
-        return self._separated_rows(self.separator) if self.separator else self._single_cells()
+        return self._separated_rows(self._separator) if self._separator else self._single_cells()
 
     def _lines(self) -> Iterator[str]:
         self._text.seek(0)
@@ -49,8 +56,9 @@ class TextFile:
                 if len(line) == MAX_LINE:
                     raise InputError(f"line {number} of {self.name} is over the limit of {MAX_LINE:,} characters")
                 if "\0" in line:
-                    raise self._not_text()
-                yield line.lstrip("\ufeff\x1a")  # files joined end to end keep their marks
+                    raise InputError(f"line {number} of {self.name} has a NUL byte, so it is no text: save it as CSV")
+                # Files joined end to end keep their marks, and a list pasted from Markdown its fences.
+                yield "\n" if line.startswith("```") else line.lstrip("\ufeff\x1a")
         except UnicodeError as error:
             raise self._not_text() from error
 
@@ -110,16 +118,28 @@ class TextFile:
 
     def _json_records(self) -> Iterator[dict[str, Any]]:
         decoder = json.JSONDecoder(parse_float=_Decimal)
-        for number, line in enumerate(self._lines(), 1):
-            if not line.strip():
+        is_array = bool(self._top) and self._top[0].strip() in ("[", "[{")
+        for number, line in enumerate([self._whole()] if is_array else self._lines(), 1):
+            if not line.strip() or line.startswith(("#", "//")):
                 continue
             try:
                 value = decoder.decode(line)
             except (ValueError, RecursionError) as error:
-                message = f"line {number} of {self.name} is not JSON Lines: each line must hold one whole object"
-                raise InputError(message) from error
+                place = getattr(error, "lineno", 1) if is_array else number
+                cause = getattr(error, "msg", "too long or too deep")
+                raise InputError(f"line {place} of {self.name} is no whole JSON object ({cause})") from error
             for record in value if isinstance(value, list) else [value]:
                 yield record if isinstance(record, dict) else {"url": record}
+
+    def _whole(self) -> str:
+        text = io.StringIO()
+        for line in self._lines():
+            text.write(line)
+            if text.tell() > MAX_JSON_ARRAY:
+                raise InputError(
+                    f"{self.name} is a JSON array of over {MAX_JSON_ARRAY >> 20} MB: save it as JSON Lines"
+                )
+        return text.getvalue()
 
 
 def _telling_bytes(file: IO[bytes]) -> bytes:

@@ -1,15 +1,20 @@
 """The loop of every list run: visit what the journal lacks, and record it."""
 
-from collections.abc import Generator, Iterator
+from collections import deque
+from collections.abc import Generator, Hashable, Iterator
 from dataclasses import replace
 
 from webfunc.batch.entries import Entry, Inputs
 from webfunc.batch.journal import Journal
 from webfunc.batch.pool import Finished, Pool
 from webfunc.batch.runner import Setup
+from webfunc.errors import NetworkError
 from webfunc.output.progress import Progress
 
 _ROWS_BETWEEN_REPORTS = 5000
+# An outage takes some failures to notice, so the last ones before it say nothing of their sites.
+_SILENT = ("unreachable", "timeout")
+_MAX_DOUBTFUL = 200
 
 
 def announced(inputs: Inputs, progress: Progress) -> Inputs:
@@ -30,7 +35,13 @@ def visit_pending(journal: Journal, setup: Setup, progress: Progress) -> Generat
     """Yields the tasks as they finish, once they are safe in the journal."""
     with Pool(setup, journal.plan(), readings=journal) as pool:
         progress.begin(journal.layout.rows, journal.statuses())
-        for finished in pool.drain(journal.pending()):
-            progress.update(journal.record(finished))
-            if finished:
-                yield finished
+        unanswered: deque[Hashable] = deque(maxlen=_MAX_DOUBTFUL)
+        try:
+            for finished in pool.drain(journal.pending()):
+                progress.update(journal.record(finished))
+                unanswered.extend(task.key for task, outcome in finished if outcome.result.status in _SILENT)
+                if finished:
+                    yield finished
+        except NetworkError:
+            journal.forget_visits(unanswered)
+            raise

@@ -4,7 +4,6 @@ import os
 import signal
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, NoReturn
 
 import typer
@@ -15,10 +14,14 @@ from webfunc.output.terminal import safe
 COMMANDS = ("classify", "snapshot", "debug", "train", "evaluate", "learn", "doctor")
 
 # Plain help, because loading rich would take half of the time that --help may.
-app = typer.Typer(name="webfunc", add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"terminal_width": 80, "help_option_names": ["-h", "--help"]},
+)
 for _name in COMMANDS:
-    if find_spec(f"webfunc.cli.{_name}"):
-        app.command(_name)(getattr(import_module(f"webfunc.cli.{_name}"), _name))
+    app.command(_name)(getattr(import_module(f"webfunc.cli.{_name}"), _name))
 
 
 @app.callback(invoke_without_command=True)
