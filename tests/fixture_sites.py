@@ -41,7 +41,10 @@ def write_warc(path, responses):
             if isinstance(response, str):
                 response = ("200 OK", {"Content-Type": "text/html; charset=utf-8"}, response.encode())
             status, headers, body = response
-            fixed = {"WARC-Date": "2026-01-01T00:00:00Z", "WARC-Record-ID": f"<{uuid.uuid5(uuid.NAMESPACE_URL, url).urn}>"}
+            fixed = {
+                "WARC-Date": "2026-01-01T00:00:00Z",
+                "WARC-Record-ID": f"<{uuid.uuid5(uuid.NAMESPACE_URL, url).urn}>",
+            }
             head = StatusAndHeaders(status, list(headers.items()), protocol="HTTP/1.1")
             writer.write_record(
                 writer.create_warc_record(url, "response", io.BytesIO(body), http_headers=head, warc_headers_dict=fixed)
@@ -53,7 +56,9 @@ def render_all(archive):
     """A snapshot for each row of targets.csv, by its name."""
     jobs = [Job(input=target["url"], snapshot_only=True) for target in targets()]
     outcomes = run_jobs(jobs, Settings(replay=str(archive), timeout=120))
-    return {target["name"]: snapshot.decode(outcome.snapshot) for target, outcome in zip(targets(), outcomes, strict=True)}
+    return {
+        target["name"]: snapshot.decode(outcome.snapshot) for target, outcome in zip(targets(), outcomes, strict=True)
+    }
 
 
 def regenerate():

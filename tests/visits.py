@@ -12,7 +12,13 @@ PROSE = "<p>We bake sourdough, rye and seeded loaves every morning, and serve co
 
 def page(body="", head=""):
     """An ordinary, finished page with something added."""
-    return f"<!doctype html><html><head><title>Bakery</title>{head}</head><body><h1>Bakery</h1>{PROSE}{body}</body></html>"
+    return (
+        f"<!doctype html><html><head><title>Bakery</title>{head}</head><body><h1>Bakery</h1>{PROSE}{body}</body></html>"
+    )
+
+
+def never(request):
+    request.server.closing.wait()
 
 
 def run_all(jobs, **options):

@@ -37,7 +37,7 @@ def tidy(text: str) -> str | None:
     except (ValueError, idna.IDNAError):
         return None
     explicit = has_scheme(text)
-    if not _is_host(host, explicit or port is not None) or ("@" in parts.netloc and not explicit):
+    if not _is_host(host, explicit or host == "localhost") or ("@" in parts.netloc and not explicit):
         return None
     if ":" in host:
         host = f"[{host}]"
@@ -76,7 +76,7 @@ def _ascii_host(host: str) -> str:
 
 
 def _is_host(host: str, surely_meant: bool) -> bool:
-    """Without a scheme or a port, "none" and "3.5" are words and numbers, not hosts."""
+    """Without a scheme, "none" and "3.5" are words and numbers, not hosts."""
     if ":" in host or _DOTTED_QUAD.fullmatch(host):
         return True
     labels = host.split(".")

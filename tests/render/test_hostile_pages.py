@@ -7,7 +7,7 @@ import pytest
 import trustme
 
 from tests.support import Server
-from tests.visits import page, visit_all, visit_paths
+from tests.visits import never, page, visit_all, visit_paths
 from webfunc.render import limits
 from webfunc.render.served import CERTIFICATE_NOTE, CUT_NOTE
 from webfunc.render.settle import STOPPED_NOTE
@@ -19,7 +19,16 @@ for (const type of [Array, String, Object, Element, Node, Document]) for (const 
 JSON = getComputedStyle = null</script>"""
 CLOBBER = "".join(
     f"<img name={name} id={name}><form><input name={name}></form>"
-    for name in ("documentElement", "lastChild", "nodeType", "localName", "shadowRoot", "JSON", "querySelectorAll", "body")
+    for name in (
+        "documentElement",
+        "lastChild",
+        "nodeType",
+        "localName",
+        "shadowRoot",
+        "JSON",
+        "querySelectorAll",
+        "body",
+    )
 )
 
 
@@ -78,8 +87,7 @@ BROWSER_ONLY = {
     "/csp": (answer(page("<script></script>"), headers={"Content-Security-Policy": "default-src 'none'; sandbox"}), OK),
     "/surrogate": (page(r"<script>document.title = document.body.id = '\ud800'; document.body.append('\udc00')</script>"), OK),
     "/ping-pong": ("<script>location = '/ping-pong?' + Math.random()</script>", ("http_error", "too_many_redirects")),
-    "/eats-heap": (page("<script>for (const a = [];;) a.push(new Array(1e6).fill(1.5))</script>"), ("crashed", "page_crashed")),
-    "/eats-buffers": (page("<script>for (const a = [];;) a.push(new Uint8Array(1e8).fill(1))</script>"), ("crashed", "page_crashed")),
+    "/eats-buffers": (page("<script>const held = new Uint8Array(1e9).fill(1); setInterval(() => fetch('/never'), 10)</script><p>Loading…"), ("crashed", "page_crashed")),
 }  # fmt: skip
 CASES = {"always": ANY_ROUTE | BROWSER_ONLY, "never": ANY_ROUTE}
 
@@ -88,7 +96,7 @@ CASES = {"always": ANY_ROUTE | BROWSER_ONLY, "never": ANY_ROUTE}
 def visited():
     found = {}
     for render, cases in CASES.items():
-        with Server({path: route for path, (route, _) in cases.items()}) as server:
+        with Server({path: route for path, (route, _) in cases.items()} | {"/never": never}) as server:
             found[render] = visit_paths(server, list(cases), render=render, timeout=60)
             assert "/popup" not in server.requests
     return found
@@ -126,8 +134,7 @@ def test_servers_that_are_silent_absent_or_badly_certified(render):
     trustme.CA().issue_cert("127.0.0.1").configure_cert(tls)
     with Server() as gone:
         pass
-    silence = {"/": lambda request: request.server.closing.wait()}
-    with Server(silence) as silent, Server({"/": page()}, tls=tls) as secure, Server({"/": page()}) as plain:
+    with Server({"/": never}) as silent, Server({"/": page()}, tls=tls) as secure, Server({"/": page()}) as plain:
         bare_secure, bare_plain = (f"127.0.0.1:{server.server_port}" for server in (secure, plain))
         found = visit_all([silent.url, gone.url, bare_secure, bare_plain], render=render, timeout=6)
     assert found[silent.url].verdict == ("timeout", "timeout")

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from tests.support import Server
-from tests.visits import PROSE, page, visit_paths
+from tests.visits import PROSE, never, page, visit_paths
 
 FILL = "t => document.getElementById('app').innerHTML = t"
 APP = "<div id=app></div>"
@@ -24,16 +24,14 @@ def after(seconds, body, **reply):
     return answer
 
 
-def never(request):
-    request.server.closing.wait()
-
-
 LATE = {
     "/timer-then-fetch": page(f"{APP}<script>onload = () => setTimeout(() => {fetching('/now')}, 2000)</script>"),
     "/slow-fetch": page(f"{APP}<script>onload = () => {fetching('/slow')}</script>"),
     "/slow-fetch-in-shell": f"{APP}<script>{fetching('/slower')}</script>",
     "/loading": f"<div id=app>Loading…</div><script>setTimeout(() => {fetching('/now')}, 6000)</script>",
-    "/loading-part": page(f"<div id=app>Wird geladen...</div><script>setTimeout(() => {fetching('/now')}, 5000)</script>"),
+    "/loading-part": page(
+        f"<div id=app>Wird geladen...</div><script>setTimeout(() => {fetching('/now')}, 5000)</script>"
+    ),
     "/lazy-module": page(f"{APP}<script>import('/chunk.js')</script>"),
     "/animation-frames": f"{APP}<script>let n = 0; (function f() {{ n++ < 5 ? requestAnimationFrame(f) : {fetching('/now')} }})()</script>",
     "/worker": f"{APP}<script>new Worker('/worker.js').onmessage = () => {fetching('/now')}</script>",

@@ -52,7 +52,9 @@ class Judge:
 
     def prediction(self, evidence: Evidence) -> Prediction | None:
         failed = failure_of(evidence) is not None
-        decision = (settled_function if failed else decisive)(evidence.url) if self._is_default and evidence.url else None
+        decision = (
+            (settled_function if failed else decisive)(evidence.url) if self._is_default and evidence.url else None
+        )
         if decision is None:
             return None if failed else apply_corrections(self.model, self._corrections, evidence)
         kind = Label(decision.kind, decision.confidence) if decision.kind else None

@@ -95,10 +95,18 @@ function capture({ maxNodes, maxText, maxAttribute, keptAttributes, opaqueTags }
     }
   }
 
+  // Another origin's frame is captured by itself. Its place among the frames is a name that both sides can work out.
+  const foreignFrames = [];
+  function placeAmong(outer, inner) {
+    for (let place = 0; place < outer.length; place++) if (outer[place] === inner) return place;
+    return -1;
+  }
+
   function pushFrame(element, inner) {
     let page = null;
     try { page = element.contentDocument; } catch {} // sandboxed
     const root = page && rootOf(page);
+    if (!page && flags[inner.index] & VISIBLE) foreignFrames.push([inner.index, placeAmong(window, element.contentWindow)]);
     if (!root || !/^(https?|about|blob|data):/.test(element.contentWindow.location.href)) return;
     const box = inner.box ?? [0, 0, 0, 0], view = narrowed(inner.clip, box, true, true);
     const clip = showsIn(box, view) ? [view[0], view[1], view[2], Infinity] : view;
@@ -112,7 +120,7 @@ function capture({ maxNodes, maxText, maxAttribute, keptAttributes, opaqueTags }
   const scroller = getter(Document, "scrollingElement")(document) ?? root;
   const size = [Math.max(scroller.scrollWidth, innerWidth), Math.max(scroller.scrollHeight, innerHeight)];
   const everything = [0, 0, size[0], Infinity];
-  const frame = { x: 0, y: 0, view: [0, 0, innerWidth, innerHeight], nested: false };
+  const frame = { x: 0, y: 0, view: [0, 0, innerWidth, innerHeight], nested: window !== top };
   // Pairs of a node and what it inherits; no recursion, as pages nest thousands deep.
   const stack = [root, { index: -1, laidOut: true, opaqueAbove: true, clip: everything, placed: everything, frame }];
   while (stack.length && tags.length < maxNodes && room > 0) {
@@ -130,5 +138,6 @@ function capture({ maxNodes, maxText, maxAttribute, keptAttributes, opaqueTags }
   }
   const dom = { tags, parents, texts, attrs, boxes, flags };
   const contentType = getter(Document, "contentType")(document);
-  return JSON.stringify({ url: location.href, content_type: contentType, size, cut: stack.length > 0 || room < 0, dom });
+  const cut = stack.length > 0 || room < 0, place = placeAmong(parent, window);
+  return JSON.stringify({ url: location.href, contentType, size, cut, dom, foreignFrames, place });
 }

@@ -35,10 +35,10 @@ def find_browser(named: str | None = None) -> str:
         if found := shutil.which(os.path.expanduser(named)):
             return found
         raise BrowserError(
-            f"no browser at {named}: correct --browser or WEBFUNC_BROWSER, or drop it and run `webfunc doctor --install`"
+            f"no browser at {named}: correct --browser or WEBFUNC_BROWSER, or run `webfunc doctor --install`"
         )
     for candidate in _candidates():
-        if found := shutil.which(candidate):
+        if found := shutil.which(str(candidate)):
             return found
     raise BrowserError("no Chromium or Chrome found: run `webfunc doctor --install`, or name one with --browser")
 

@@ -51,7 +51,9 @@ def manual_command() -> str:
 
 class _TestPage:
     def lookup(self, url: str) -> Response:
-        return Response(200, {"content-type": "text/html"}, b"<script>document.write('scripts ran. '.repeat(30))</script>")
+        return Response(
+            200, {"content-type": "text/html"}, b"<script>document.write('scripts ran. '.repeat(30))</script>"
+        )
 
 
 def working_version(executable: str) -> str:

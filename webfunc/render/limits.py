@@ -23,6 +23,7 @@ KEPT_HEADERS = ("content-type", "content-language", "server", "x-powered-by", "c
 
 MAX_REDIRECTS = 20  # HTTP hops, as in Chromium
 MAX_DOCUMENTS = 8  # meta and script redirects or reloads in one visit
+MAX_FOREIGN_FRAMES = 4  # frames of other origins that are read into a page
 MAX_PHOTO_HEIGHT = 8000
 
 # Settling. Page time runs ahead of real time whenever no request is open, so waiting for timers is free.

@@ -2,9 +2,12 @@
 
 import asyncio
 import base64
+import re
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 
+from webfunc import data
 from webfunc.render import limits
 from webfunc.render.faults import VisitFault, require_page
 from webfunc.render.proxy import GuardProxy
@@ -25,6 +28,11 @@ _ERROR_CODES = {
     "connection_reset": ("EMPTY_RESPONSE", "CONNECTION_", "SOCKET_", "HTTP2_"),
     "bad_response": ("INVALID_", "RESPONSE_HEADERS", "CONTENT_"),
 }
+
+
+@cache
+def _players() -> re.Pattern[str]:
+    return re.compile(rf"https?://(?:[\w-]+\.)*(?:{'|'.join(data.read_lines('players.txt'))})")
 
 
 class Navigation:
@@ -98,7 +106,7 @@ class Navigation:
         request_id, url = event["requestId"], event["request"]["url"]
         is_main = event["resourceType"] == "Document" and event["frameId"] == self.tab.frame_id
         try:
-            if event["resourceType"] == "Media":
+            if event["resourceType"] == "Media" or (not is_main and _players().match(url)):
                 self.tab.tell("Fetch.failRequest", requestId=request_id, errorReason="Aborted")
             elif not isinstance(self._source, GuardProxy):
                 self._replay(request_id, url, self._source.lookup(url), is_main)

@@ -4,9 +4,8 @@ import asyncio
 import base64
 from contextlib import suppress
 
-import msgspec
-
 from webfunc.render import limits
+from webfunc.render.capture import capture_page
 from webfunc.render.deadline import Deadline
 from webfunc.render.faults import VisitFault, require_page
 from webfunc.render.navigation import Navigation
@@ -15,15 +14,8 @@ from webfunc.render.response import Recording
 from webfunc.render.served import CERTIFICATE_NOTE, CUT_NOTE, kept_headers, parse_page
 from webfunc.render.settle import STOPPED_NOTE, EndlessNavigation, Settler
 from webfunc.render.tab import ProtocolError, Tab
-from webfunc.snapshot import Dom, Page
+from webfunc.snapshot import Page
 
-_CAPTURE_OPTIONS = {
-    "maxNodes": limits.MAX_NODES,
-    "maxText": limits.MAX_TEXT,
-    "maxAttribute": limits.MAX_ATTRIBUTE,
-    "keptAttributes": sorted(limits.KEPT_ATTRIBUTES),
-    "opaqueTags": sorted(limits.OPAQUE_TAGS),
-}
 _PHOTO_TIMEOUT = 20.0
 
 
@@ -32,14 +24,6 @@ class LeadsNowhere(Exception):
 
     def __init__(self, fault: VisitFault) -> None:
         self.fault = fault
-
-
-class _Capture(msgspec.Struct):
-    url: str
-    content_type: str
-    size: tuple[int, int]
-    cut: bool
-    dom: Dom
 
 
 async def render_page(
@@ -80,12 +64,11 @@ async def _render(
         # The browser shows no page for an error whose body is empty or a file.
         return parse_page("", navigation.url, navigation.status, navigation.headers, url)
     try:
-        captured = await settler.settle_and_run("capture.js", _CAPTURE_OPTIONS)
+        capture = await capture_page(settler)
     except EndlessNavigation as endless:
         raise LeadsNowhere(VisitFault("too_many_redirects", navigation.url)) from endless
     except VisitFault as fault:
         raise LeadsNowhere(fault) from fault
-    capture = msgspec.json.decode(captured, type=_Capture) if captured else None
     if capture is None or not capture.url.startswith("http"):
         return parse_page("", navigation.url, navigation.status, navigation.headers, url)
     require_page(capture.url, navigation.status, {"content-type": capture.content_type})

@@ -12,6 +12,7 @@ from webfunc.snapshot import TEXT, Dom, Page
 CUT_NOTE = "the page is huge: only its first part, within the capture limit, was read"
 CERTIFICATE_NOTE = "the site's security certificate is expired, self-signed or not its own"
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
+_HEAD_TAGS = frozenset({"base", "link", "meta", "noscript", "script", "style", "template", "title"})
 _NO_ATTRIBUTES: dict[str, str] = {}
 
 
@@ -78,6 +79,8 @@ class _DomBuilder:
         if len(self.tags) >= limits.MAX_NODES or self._room <= 0:
             raise _Full
         parent = self._open[-1]
+        if parent > 0 and tag not in _HEAD_TAGS and self.tags[parent] == "head":
+            parent = self._open[-1] = self.parents[parent]  # without <body>, libxml2 leaves HTML5 tags in the head
         if parent < 0 and self.tags:
             parent = 0  # content after </html> belongs to the document, as in a browser
         kept = _NO_ATTRIBUTES

@@ -42,7 +42,7 @@ class Settler:
         self._tab = navigation.tab
         self._deadline = deadline
         self._budgets_running = 0
-        self._world = (0, 0)  # a document's number, and our own script context in it
+        self._worlds: dict[tuple[int, str], int] = {}  # our script contexts, by the document's number and frame
         self._tab.handlers["Emulation.virtualTimeBudgetExpired"] = self._on_budget_spent
         self._tab.tell("Performance.enable")
 
@@ -65,22 +65,26 @@ class Settler:
                 raise navigation.fault
         raise EndlessNavigation
 
-    async def run(self, script: str, options: Message) -> Any:
+    async def run(self, script: str, options: Message, frame_id: str | None = None) -> Any:
         """In a world of our own, where the page's changes to built-ins and its content policy don't apply."""
-        document = self._navigation.documents
-        if self._world[0] != document:
-            world = await self._ask("Page.createIsolatedWorld", frameId=self._tab.frame_id, grantUniveralAccess=True)
-            self._world = (document, world["executionContextId"])
+        frame_id = frame_id or self._tab.frame_id
+        key = (self._navigation.documents, frame_id)
+        if key not in self._worlds:
+            self._worlds[key] = (await self._ask("Page.createIsolatedWorld", frameId=frame_id))["executionContextId"]
         reply = await self._ask(
             "Runtime.callFunctionOn",
             functionDeclaration=_script(script),
-            executionContextId=self._world[1],
+            executionContextId=self._worlds[key],
             arguments=[{"value": options}],
             returnByValue=True,
         )
         if "exceptionDetails" in reply:
             raise ProtocolError(str(reply["exceptionDetails"]))
         return reply["result"].get("value")
+
+    async def child_frames(self) -> list[Message]:
+        tree = (await self._ask("Page.getFrameTree"))["frameTree"]
+        return [child["frame"] for child in tree.get("childFrames", [])]
 
     async def _settle(self, document: int) -> None:
         navigation = self._navigation
@@ -127,7 +131,7 @@ class Settler:
         def done() -> bool:
             return navigation.parsed or navigation.documents != document or navigation.fault is not None
 
-        if self._world[0] or self._budgets_running:
+        if self._worlds or self._budgets_running:
             self._grant(_STEP, "pauseIfNetworkFetchesPending")  # a redirect inherits the stopped clock
         give_up_at = time.monotonic() + patience
         while time.monotonic() < give_up_at:
