@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -52,7 +53,8 @@ def read_labels(path: Path, fields: Sequence[str], column: str | None = None) ->
                 continue
             repeats += target in rows
             row = rows.setdefault(target, Row(target, _named_file(target, path.parent)))
-            row.site = row.site or (cells[site].strip().casefold() if site not in (None, targets) else "")
+            if site is not None and site != targets and class_key(cells[site]) not in _NOT_LABELLED:
+                row.site = unicodedata.normalize("NFC", cells[site].strip().casefold())
             row.path_is_real &= path_is_real is None or class_key(cells[path_is_real]) not in _NO
             for name, label in labels.items():
                 if class_key(row.labels.setdefault(name, label)) != class_key(label):
