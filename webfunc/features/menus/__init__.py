@@ -20,7 +20,7 @@ from webfunc.result import Orientation
 from webfunc.snapshot import Box
 
 MIN_SCORE = 1.25  # what three plain links at the top of a bare page just reach
-_MIN_SIDE_SCORE = 0.0  # a section's menu has less going for it than a main one
+_MIN_SIDE_SCORE = -2.5  # a section's menu has less going for it than a main one
 _MIN_WRITTEN_SCORE = 2.5  # without geometry there is less to speak against a list
 
 

@@ -37,10 +37,11 @@ def _ramp(value: float, start: float, full: float) -> float:
 def _texts(shape: Shape) -> Iterator[Cue]:
     texts = [entry.text for entry in shape.entries]
     count, sorts = len(texts), [sort_of(text) for text in texts]
+    utilities = sorts.count("utilities") / count
     numbers = sum(len(text) == 1 or any(map(str.isdigit, text)) for text in texts)
     yield f"{count} items", -2 + 1.8 * (count > 2) + 1.7 * _ramp(count, 3, 6) - 3 * _ramp(count, 18, 40)
     yield "names the usual sections of a site", 1.5 * _ramp(sorts.count("sections"), 0, 3)
-    yield "login, language or other utility links", -5 * _ramp(sorts.count("utilities") / count, 0.15, 0.8)
+    yield "login, language or other utility links", -1.2 * _ramp(utilities, 0.15, 0.4) - 4 * _ramp(utilities, 0.45, 0.8)
     yield "long texts, like headlines", -4 * _ramp(sum(map(len, texts)) / count, 18, 40)
     yield "numbers or single letters", -5 * _ramp(numbers / count, 0.25, 0.8)
     yield "repeated texts", -4 * _ramp(1 - len(set(texts)) / count, 0.1, 0.5)
@@ -59,9 +60,10 @@ def _targets(shape: Shape, page: Surroundings, place: Place) -> Iterator[Cue]:
         for href in hrefs
     )
     yield "opens drop-downs", 1.5 * _ramp(drop_downs, 0, 3)
-    # One may be the current item, and in a named menu all may answer to a script.
+    # One may be the current item, and where the names are a menu's, all may answer to a script.
+    named = "menu" in place.near or (dead > 2 and sum(sort_of(entry.text) == "sections" for entry in shape.entries) > 1)
     plain = _ramp((dead - 0.7) / count, 0, 0.6)
-    yield "plain text rather than links", plain * (-4 if "menu" in place.near else -7)
+    yield "plain text rather than links", plain * (-3.5 if named else -7)
     yield "leads to searches or tags", -3 * _ramp(sum(1 for href in hrefs if _SEARCH(href)) / count, 0.5, 0.9)
     yield "leads to other sites", -2.5 * _ramp(elsewhere / count, 0.3, 0.9)
     yield "a breadcrumb trail", -8 * ("trail" in place.near or _is_trail(shape, page, hrefs))
@@ -114,10 +116,12 @@ def _layout(shape: Shape, page: Surroundings, place: Place) -> Iterator[Cue]:
     if is_row:
         blocks = sum(others > 1 or text > 0 for others, text in (page.beside(*member) for member in shape.members))
         yield f"a row {width} px wide", 2.5 * _ramp(width, 100, 750) - 0.5
+        yield "the headings of a table", -3 * all(page.document.tags[cell] == "th" for _, cell in shape.members)
         yield "the headings of blocks of content", -5 * _ramp(blocks / count, 0.4, 0.9)
     else:
         insets = (left - page.margins[0], page.margins[1] - left - width)
-        yield "a column", -0.5 - 2 * _ramp(width, 280, 500)
+        yield "a column, which fewer main menus are", -0.25
+        yield "too wide for a column of labels", -2 * _ramp(width, 280, 500)
         yield "away from the side of the page", -3 * _ramp(min(insets), 120, 300)
         yield "on the far side of the content", -2 * (insets[shape.right_to_left] > insets[not shape.right_to_left])
 

@@ -41,8 +41,13 @@ class Surroundings:
             around.append(node)
             node = document.parents[node]
         hints = [self._hints_of(node) for node in around]
+        near: frozenset[str] = frozenset()
+        is_menu = False
+        for node, found in zip(around[:_NEAR], hints, strict=False):
+            near |= found - {"other"} if is_menu else found  # outside a menu, such a name is for its neighbours
+            is_menu = is_menu or document.tags[node] == "nav" or "main" in found
         return Place(
-            frozenset().union(*hints[:_NEAR]),
+            near,
             frozenset().union(*hints),
             frozenset([document.tags[node] for node in around]),
             document.flags is not None and any(document.flags[node] & PINNED for node in around),
