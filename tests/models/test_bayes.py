@@ -1,4 +1,5 @@
 import math
+from collections import Counter
 
 import pytest
 
@@ -6,7 +7,7 @@ from tests.models.labelled import TOPICS, page, topic_examples, topic_html, url_
 from tests.support import fixture_snapshot
 from webfunc.features.evidence import Evidence
 from webfunc.models.base import Example
-from webfunc.models.bayes import BayesModel
+from webfunc.models.bayes import BayesModel, Reading
 from webfunc.models.classes import FIELDS
 from webfunc.models.naive_bayes import M_PER_WORD, Bag, NaiveBayes, Sample
 from webfunc.models.store import load_model
@@ -22,7 +23,7 @@ def test_the_m_estimate_by_hand():
     first = 2 / 3 * ((4 + m * p) / (5 + m)) ** 2 * (0 + m * p) / (5 + m)
     second = 1 / 3 * ((0 + m * p) / (4 + m)) ** 2 * (2 + m * p) / (4 + m)
     shares = classifier.weigh(Bag.of({"ale": 2, "cod": 1, "unseen": 9})).probabilities
-    scale = classifier.sharpness / 3**classifier.damping
+    scale = classifier.sharpnesses[shares.index(max(shares))] / 3**classifier.damping
     assert math.log(shares[0] / shares[1]) == pytest.approx(scale * math.log(first / second), rel=1e-4)
 
 
@@ -47,6 +48,19 @@ def test_an_expansion_seen_in_training_is_remembered():
     ]
     model = BayesModel().fit(examples)
     assert '"newyorktimes"' in model.predict(url_only("https://mirror.com/nytimes")).kind.reasons[0]
+
+
+def test_a_language_is_not_taken_for_the_class_that_has_most_of_its_pages():
+    german = "Woche Stadt Leute Jahre Zeit Welt Abend Morgen " * 3
+
+    def reading(language, text):
+        return Reading("", "", language, Bag.of(Counter(text.split())))
+
+    pages = [(reading("en", TOPICS["review"]), "review")] * 60 + [(reading("en", TOPICS["recipe"]), "recipe")] * 2
+    pages += [(reading("de", f"{german} Mehl"), "recipe")] * 25 + [(reading("de", f"{german} Akku"), "review")] * 5
+    model = BayesModel().fit_readings([(each, kind, str(site)) for site, (each, kind) in enumerate(pages)])
+    answers = [model.own_votes(reading(language, f"{german} Akku"))[1].choice for language in ("de", None)]
+    assert [model.classes[answer] for answer in answers] == ["review", "recipe"]
 
 
 def with_siblings(html, topic):

@@ -20,6 +20,9 @@ from webfunc.result import Basis
 
 # The three naive Bayes classifiers, with what each reads.
 SOURCES = {"url": "the URL", "titled": "the URL and title", "html": "the page"}
+# A class that happens to have many of a language's pages would win every page in that language. So a minority
+# language with this many pages, and some in every class, gets an HTML classifier of its own.
+MIN_LANGUAGE_PAGES = 30
 MAX_URL_TOKENS = 40  # what follows is a session key or a tracking code
 RULE_PRIOR = (2.7, 3.0)  # a URL rule starts as if right on 2.7 of 3 pages; its record in training is added
 
@@ -59,11 +62,19 @@ class BayesModel(Model):
         self.classes = sorted({kind for _, kind, _ in pages})
         self.expansions = _usual_expansions([(reading, site) for reading, _, site in pages])
         self._measure_rules([(reading.url, kind) for reading, kind, _ in pages])
-        samples: dict[str, list[Sample]] = {source: [] for source in SOURCES}
+        samples: dict[str, list[Sample]] = defaultdict(list)
         for reading, kind, site in pages:
             for source, bag in self.bags(reading).items():
                 samples[source].append(Sample(bag, self.classes.index(kind), site))
-        self.classifiers = {name: NaiveBayes.trained(own, len(self.classes)) for name, own in samples.items() if own}
+        self.classifiers = {
+            source: NaiveBayes.trained(own, len(self.classes))
+            for source, own in sorted(samples.items())
+            if source in SOURCES
+            or (
+                MIN_LANGUAGE_PAGES <= len(own) < len(pages) / 2
+                and len({each.label for each in own}) == len(self.classes)
+            )
+        }
         return self
 
     def taught(self, lessons: Sequence[tuple[Mapping[str, Bag], str]]) -> Self:
@@ -82,12 +93,12 @@ class BayesModel(Model):
     def words(self, evidence: Evidence) -> dict[str, dict[str, int]]:
         """A page's word counts for each classifier, as plain data for a correction."""
         reading, html = _read(evidence.url, evidence.main)
-        found = {**self._url_sources(reading), **({"html": html} if html else {})}
+        found = {**self._url_sources(reading), **(dict.fromkeys(_html_sources(reading), html) if html else {})}
         return {source: words.counts for source, words in found.items()}
 
     def bags(self, reading: Reading) -> dict[str, Bag]:
         bags = {source: Bag.of(words.counts) for source, words in self._url_sources(reading).items()}
-        return {**bags, "html": reading.html} if reading.html else bags
+        return {**bags, **dict.fromkeys(_html_sources(reading), reading.html)} if reading.html else bags
 
     def predict(self, evidence: Evidence, *, details: bool = False) -> Prediction:
         votes = self.own_votes(*_read(evidence.url, evidence.main))
@@ -100,7 +111,8 @@ class BayesModel(Model):
         """The URL's answer and, for a page that was read, the HTML's. Without `html` that one has no reason."""
         votes = [self.url_vote(reading)]
         if reading.html and "html" in self.classifiers:
-            votes.append(self._word_vote("html", reading.html, html))
+            source = next(source for source in _html_sources(reading) if source in self.classifiers)
+            votes.append(word_vote(SOURCES["html"], self.classifiers[source].weigh(reading.html), html, self.classes))
         return votes
 
     def url_vote(self, reading: Reading) -> Vote:
@@ -111,7 +123,7 @@ class BayesModel(Model):
             return Vote(SOURCES["url"], shares, self.classes.index(hint.kind), hint.reason)
         source = "titled" if reading.title and "titled" in self.classifiers else "url"
         words = self._url_words(reading, titled=source == "titled")
-        return self._word_vote(source, Bag.of(words.counts), words)
+        return word_vote(SOURCES[source], self.classifiers[source].weigh(Bag.of(words.counts)), words, self.classes)
 
     def sibling_vote(self, siblings: Sequence[Reading]) -> Vote:
         """The mean of the siblings' answers and of one that knows nothing, since they are other pages than this."""
@@ -122,9 +134,6 @@ class BayesModel(Model):
         agreeing = sum(vote.choice == choice for vote in votes)
         reason = f"{agreeing} of {len(votes)} sibling pages read as {self.classes[choice]}"
         return Vote("its siblings", shares, choice, reason)
-
-    def _word_vote(self, source: str, bag: Bag, words: Words | None) -> Vote:
-        return word_vote(SOURCES[source], self.classifiers[source].weigh(bag), words, self.classes)
 
     def _url_sources(self, reading: Reading) -> dict[str, Words]:
         sources = ("url", "titled") if reading.title else ("url",)
@@ -186,6 +195,10 @@ def _read(url: str, page: PageEvidence | None) -> tuple[Reading, Words | None]:
         return Reading(url), None
     html = tag_words(page.document, page.language)
     return Reading(url, page.document.title, page.language, Bag.of(html.counts)), html
+
+
+def _html_sources(reading: Reading) -> list[str]:
+    return [f"html in {reading.language}", "html"] if reading.language else ["html"]
 
 
 def _url_tokens(url: str) -> list[str]:

@@ -49,18 +49,19 @@ class Sample(NamedTuple):
 @dataclass(frozen=True)
 class NaiveBayes:
     """Raw probabilities are all near 1, the more so the longer the page. So log scores are multiplied by
-    sharpness / words ** damping, which leaves their order alone. Both are fitted on held-out sites."""
+    sharpness / words ** damping, which leaves their order alone. Both are fitted on held-out sites, and the
+    sharpness apart for each answer: a class that is often answered wrongly must not sound as sure as the rest."""
 
     vocabulary: np.ndarray  # sorted keys
     counts: np.ndarray  # word × class
     pages: np.ndarray  # for each class
-    sharpness: float = 1.0
+    sharpnesses: Sequence[float] = (1.0,)  # for each answer; the last is also for classes that are taught later
     damping: float = 0.5
 
     def __post_init__(self) -> None:
         if self.vocabulary.ndim != 1 or self.counts.shape != (*self.vocabulary.shape, *self.pages.shape):
             raise ValueError("the counts do not fit the vocabulary and the classes")
-        if not (0 < self.sharpness < math.inf and 0 <= self.damping <= 1):
+        if not (0 < min(self.sharpnesses) <= max(self.sharpnesses) < math.inf and 0 <= self.damping <= 1):
             raise ValueError("the calibration is out of range")
 
     @classmethod
@@ -73,11 +74,13 @@ class NaiveBayes:
             rest = cls._counted([each for each, own in zip(samples, folds, strict=True) if own != fold], classes)
             tested = (each for each, own in zip(samples, folds, strict=True) if own == fold)
             held_out += [(*rest._log_scores(each.bag)[:2], each.label) for each in tested]
-        whole = cls._counted(samples, classes)
-        if not held_out:
-            return whole
-        sharpness, damping = _calibration(*map(np.array, zip(*held_out, strict=True)))
-        return replace(whole, sharpness=sharpness, damping=damping)
+        scores, known, labels = map(np.array, zip(*held_out, strict=True))
+        overall, damping = _calibration(scores, known, labels, _DAMPINGS)
+        sharpnesses = [
+            _calibration(scores[given], known[given], labels[given], [damping])[0] if given.any() else overall
+            for given in (scores.argmax(axis=1) == answer for answer in range(classes))
+        ]
+        return replace(cls._counted(samples, classes), sharpnesses=[*sharpnesses, overall], damping=damping)
 
     @classmethod
     def _counted(cls, samples: Sequence[Sample], classes: int) -> Self:
@@ -101,7 +104,8 @@ class NaiveBayes:
 
     def weigh(self, bag: Bag) -> Weighing:
         scores, known, word_logs = self._log_scores(bag)
-        scale, top = self.sharpness / (known or 1) ** self.damping, max(scores)
+        top = max(scores)
+        scale = self.sharpnesses[min(scores.index(top), len(self.sharpnesses) - 1)] / (known or 1) ** self.damping
         weights = [math.exp((score - top) * scale) for score in scores]
         total = sum(weights)
         return Weighing([weight / total for weight in weights], word_logs)
@@ -135,7 +139,7 @@ class NaiveBayes:
     def state(self) -> dict[str, Any]:
         # Class by class, since long runs of zeros pack best.
         arrays = {"vocabulary": self.vocabulary, "counts": self.counts.T, "pages": self.pages}
-        return {**arrays, "sharpness": self.sharpness, "damping": self.damping}
+        return {**arrays, "sharpnesses": self.sharpnesses, "damping": self.damping}
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
@@ -155,7 +159,9 @@ def _shared_words(samples: Sequence[Sample]) -> np.ndarray:
     return shared
 
 
-def _calibration(scores: np.ndarray, known: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
+def _calibration(
+    scores: np.ndarray, known: np.ndarray, labels: np.ndarray, dampings: Sequence[float]
+) -> tuple[float, float]:
     """The sharpness and damping of least log loss. One imagined mistake keeps a small, easy set from certainty."""
     scores = scores - scores.max(axis=1, keepdims=True)
     doubt = 1 / (len(labels) + 2)
@@ -165,4 +171,4 @@ def _calibration(scores: np.ndarray, known: np.ndarray, labels: np.ndarray) -> t
         scales = sharpness / np.maximum(known, 1) ** damping
         return float((np.log(np.exp(scores * scales[:, None]).sum(axis=1)) - aimed * scales).sum())
 
-    return min(((s, d) for d in _DAMPINGS for s in _SHARPNESSES), key=lambda choice: loss(*choice))
+    return min(((s, d) for d in dampings for s in _SHARPNESSES), key=lambda choice: loss(*choice))
