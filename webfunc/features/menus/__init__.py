@@ -19,8 +19,8 @@ from webfunc.features.menus.surroundings import Surroundings
 from webfunc.result import Orientation
 from webfunc.snapshot import Box
 
-MIN_SCORE = 1.25  # what three plain links at the top of a bare page just reach
-_MIN_SIDE_SCORE = -2.5  # a section's menu has less going for it than a main one
+MIN_SCORE = 1.4  # what three plain links at the top of a bare page just reach
+_MIN_SIDE_SCORE = -2.0  # a section's menu has less going for it than a main one
 _MIN_WRITTEN_SCORE = 2.5  # without geometry there is less to speak against a list
 
 
@@ -56,13 +56,13 @@ def find_menus(document: Document) -> Menus:
 def _written_candidates(document: Document) -> list[Candidate]:
     entries = written_entries(document)
     shapes = written_shapes(document, sibling_groups(document, entries))
-    return _ranked(shapes, Surroundings(document, entries), laid_out=False)
+    return _ranked(shapes, Surroundings(document, entries, shapes), laid_out=False)
 
 
 def _shown_candidates(document: Document) -> list[Candidate]:
     entries = shown_entries(document)
     shapes = joined_shapes(document, entries, shown_shapes(document, sibling_groups(document, entries)))
-    return _ranked(shapes, Surroundings(document, entries), laid_out=True)
+    return _ranked(shapes, Surroundings(document, entries, shapes), laid_out=True)
 
 
 def _ranked(shapes: list[Shape], page: Surroundings, *, laid_out: bool) -> list[Candidate]:

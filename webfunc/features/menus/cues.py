@@ -15,17 +15,19 @@ from webfunc.features.menus.vocabulary import sort_of
 
 Cue = tuple[str, float]  # what was seen, and what it adds to the score
 
+_NUMBER = re.compile(r"(?<![(\d])\d").search  # a count in brackets is no part of a label
 _HOST = re.compile(r"(?:https?:)?//([^/]*)").match
 _SEARCH = re.compile(r"search|/tags?/|/tagged/|[?&](?:q|tag)=").search
 _ARROWS = frozenset({">", ">>", "›", "»", "→", "❯", "‹", "«", "<"})
 _SLASHES = frozenset({"/", "\\"})
+_DEEP_PATH = 3  # slashes; a section's page has no more, even under a language's folder
 _MAX_SEPARATOR_NODES = 4  # between two items
 
 
 def cues_for(shape: Shape, page: Surroundings, *, laid_out: bool) -> list[Cue]:
     place = page.place_of(shape.node)
     position = _layout(shape, page, place) if laid_out else _order(shape, page)
-    cues = [*_texts(shape), *_targets(shape, page, place), *_markup(page, place), *position]
+    cues = [*_texts(shape), *_targets(shape, page, place), *_markup(shape, page, place), *position]
     return [(reason, weight) for reason, weight in cues if weight]
 
 
@@ -38,7 +40,7 @@ def _texts(shape: Shape) -> Iterator[Cue]:
     texts = [entry.text for entry in shape.entries]
     count, sorts = len(texts), [sort_of(text) for text in texts]
     utilities = sorts.count("utilities") / count
-    numbers = sum(len(text) == 1 or any(map(str.isdigit, text)) for text in texts)
+    numbers = sum(len(text) == 1 or _NUMBER(text) is not None for text in texts)
     yield f"{count} items", -2 + 1.8 * (count > 2) + 1.7 * _ramp(count, 3, 6) - 3 * _ramp(count, 18, 40)
     yield "names the usual sections of a site", 1.5 * _ramp(sorts.count("sections"), 0, 3)
     yield "login, language or other utility links", -1.2 * _ramp(utilities, 0.15, 0.4) - 4 * _ramp(utilities, 0.45, 0.8)
@@ -66,6 +68,8 @@ def _targets(shape: Shape, page: Surroundings, place: Place) -> Iterator[Cue]:
     yield "plain text rather than links", plain * (-3.5 if named else -7)
     yield "leads to searches or tags", -3 * _ramp(sum(1 for href in hrefs if _SEARCH(href)) / count, 0.5, 0.9)
     yield "leads to other sites", -2.5 * _ramp(elsewhere / count, 0.3, 0.9)
+    deep = sum("?" in href or href.count("/") > _DEEP_PATH + 2 * ("//" in href) for href in hrefs)
+    yield "leads deep into the site", -0.75 * _ramp(deep / count, 0.4, 0.9)
     yield "a breadcrumb trail", -8 * ("trail" in place.near or _is_trail(shape, page, hrefs))
 
 
@@ -87,7 +91,7 @@ def _is_trail(shape: Shape, page: Surroundings, hrefs: list[str]) -> bool:
     )
 
 
-def _markup(page: Surroundings, place: Place) -> Iterator[Cue]:
+def _markup(shape: Shape, page: Surroundings, place: Place) -> Iterator[Cue]:
     near, far, tags, pinned = place
     in_frame = pinned or "menu" in far or "header" in far
     yield "marked up as navigation", 1.5 if "menu" in near else 0.7 * ("menu" in far)
@@ -97,33 +101,44 @@ def _markup(page: Surroundings, place: Place) -> Iterator[Cue]:
     yield "outside the page's header and navigation", -1.5 * (page.has_navigation and not in_frame)
     yield "named as a secondary menu", -1.5 * ("minor" in near)
     yield "named as something other than a menu", -3.5 * ("other" in near)
-    yield "in the footer", -4 * ("footer" in far)
-    yield "inside the page's content", -2 * ("article" in tags or ("main" in tags and "header" not in far))
+    if not page.comes_first(shape):  # else these are names of a wrapper around the whole page
+        yield "in the footer", -4 * ("footer" in far and "header" not in far)
+        yield "inside the page's content", -2 * ("article" in tags or ("main" in tags and "header" not in far))
     yield "a sub-list of another list", -2.5 * ("li" in tags)
 
 
 def _layout(shape: Shape, page: Surroundings, place: Place) -> Iterator[Cue]:
-    left, top, width, _ = shape.box
+    _, top, width, _ = shape.box
     count, is_row = len(shape.members), shape.orientation == "horizontal"
     prose = page.prose_above(shape.box, in_its_column=not is_row)
     yield f"{top} px from the top", 1 - 1.5 * _ramp(top, 200, 600) - 5 * _ramp(top, 700, LOWEST_START)
     yield "below the start of the content", _ramp(prose, 80, 600) * (-1.5 if "header" in place.far else -3)
+    repeated = sum(page.link_counts[entry.text] > 1 for entry in shape.entries) / count
+    yield "repeated elsewhere, as in a mobile menu or the footer", 0.6 * _ramp(repeated, 0.4, 0.8)
+    yield "a list of its own", 0.4 * (page.document.tags[shape.node] == "ul")
     yield "below the page's heading", -1.0 * (is_row and page.heading_top is not None and page.heading_top < top)
     if shape.entries[0].pictured:
         yield "icons rather than words", -3 * (1 - _ramp(sum(entry.box[2] for entry in shape.entries) / count, 30, 60))
     else:
         yield f"text {shape.type_size} px high", 2 * _ramp(shape.type_size - page.usual_type_size, -4, 4) - 1
+    besides = [page.beside(*member) for member in shape.members]
     if is_row:
-        blocks = sum(others > 1 or text > 0 for others, text in (page.beside(*member) for member in shape.members))
+        blocks = sum(others > 1 or text > 0 for others, text in besides)
         yield f"a row {width} px wide", 2.5 * _ramp(width, 100, 750) - 0.5
         yield "the headings of a table", -3 * all(page.document.tags[cell] == "th" for _, cell in shape.members)
-        yield "the headings of blocks of content", -5 * _ramp(blocks / count, 0.4, 0.9)
+        yield (
+            "the headings of blocks of content",
+            _ramp(blocks / count, 0.4, 0.9) * (-2 if "menu" in place.near else -5),
+        )
     else:
-        insets = (left - page.margins[0], page.margins[1] - left - width)
-        yield "a column, which fewer main menus are", -0.25
+        before, after = page.flanks(shape)
+        yield "a column, which fewer main menus are", -0.2
         yield "too wide for a column of labels", -2 * _ramp(width, 280, 500)
-        yield "away from the side of the page", -3 * _ramp(min(insets), 120, 300)
-        yield "on the far side of the content", -2 * (insets[shape.right_to_left] > insets[not shape.right_to_left])
+        yield "the headings of blocks of text", -4 * _ramp(sum(text > 0 for _, text in besides) / count, 0.15, 0.6)
+        yield "one of several lists side by side", -2.5 * page.has_list_beside(shape)
+        yield "in the midst of the content", -3.5 * _ramp(min(before, after), 0, 3)
+        yield "on the far side of the content", -2.0 * (before > 0 and after == 0)
+        yield "with no content beside it", -0.75 * (before == after == 0)
 
 
 def _order(shape: Shape, page: Surroundings) -> Iterator[Cue]:

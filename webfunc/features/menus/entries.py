@@ -1,5 +1,6 @@
 """Everything on a page that could be a menu's item: links, buttons and loose texts."""
 
+import math
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from webfunc.features.document import Document
 from webfunc.snapshot import CLICKABLE, TEXT, Box
 
 PROSE_LENGTH = 40  # characters; a longer text is content, not a label
+MAX_ICON_WIDTH = 48  # px
 MAX_PROSE_READ = 2000  # characters of content, after which only a `nav` can be the menu
 _CONTROLS = frozenset({"a", "area", "button", "summary"})
 _ITEM_HEAD = 25  # nodes at the start of an item, which hold its label; the rest is its drop-down
@@ -18,6 +20,7 @@ _MAX_PIECES = 12  # texts of one control
 _LOWEST = 1800  # px from the top; even a long side menu ends above this
 _MAX_MAPPED_IMAGES = 60  # a menu's picture is among the page's first
 _COORDINATE = re.compile(r"\d{1,5}")
+_HAS_LETTER = re.compile(r"[^\W\d_]").search
 _HAS_WORD = re.compile(r"[^\W_]").search
 _RIGHT_TO_LEFT = re.compile("[\\u0590-\\u08ff]").search  # Hebrew, Arabic and their neighbours
 _SEPARATORS = " |•·/[]–-"  # around a current item that is plain text
@@ -55,19 +58,20 @@ def written_entries(document: Document) -> list[Entry]:
         for node in _controls_and_texts(document, max(part, reached), document.ends[part], skipped):
             reached = document.ends[node]
             entry = _written(document, node)
-            if _HAS_WORD(entry.text):
+            if _could_be_item(entry):
                 entries.append(entry)
-            if len(entries) == _MAX_ENTRIES:
-                return entries
-            if not part and len(entry.text) > PROSE_LENGTH and (prose := prose + len(entry.text)) > MAX_PROSE_READ:
+            if len(entry.text) > PROSE_LENGTH:
+                prose += len(entry.text)
+            if len(entries) >= _MAX_ENTRIES or (prose > MAX_PROSE_READ and not part):
                 break
-    return entries
+    return _without_ornaments(document, entries)
 
 
 def shown_entries(document: Document) -> list[Entry]:
     """The entries that a visitor sees in the upper part of a rendered page."""
     entries = []
     ends, tags = document.ends, document.tags
+    width = document.page.viewport[0] if document.page.viewport else math.inf
     # A low element may still hold a pinned one, so only low texts and links are passed over at once.
     out_of_reach = {
         node: ends[node]
@@ -76,16 +80,35 @@ def shown_entries(document: Document) -> list[Entry]:
     }
     for node in _controls_and_texts(document, 0, len(document.tags), out_of_reach):
         entry = _shown(document, node)
-        if entry and entry.box[1] < _LOWEST and _HAS_WORD(entry.text):
+        if entry and entry.box[1] < _LOWEST and entry.box[0] < width and _could_be_item(entry):
             entries.append(entry)
             if len(entries) == _MAX_ENTRIES:
                 break
-    return entries
+    return _without_ornaments(document, entries)
 
 
 def enclosing(boxes: list[Box]) -> Box:
     left, top = min(box[0] for box in boxes), min(box[1] for box in boxes)
     return left, top, max(box[0] + box[2] for box in boxes) - left, max(box[1] + box[3] for box in boxes) - top
+
+
+def _could_be_item(entry: Entry) -> bool:
+    """A plain number is a count or a bullet."""
+    return bool(_HAS_WORD(entry.text) if entry.live else _HAS_LETTER(entry.text))
+
+
+def _without_ornaments(document: Document, entries: list[Entry]) -> list[Entry]:
+    """Drops the icons that go with a worded neighbour: its drop-down's toggle, or a second link to the same page."""
+    kept = []
+    for place, entry in enumerate(entries):
+        if entry.pictured:
+            href = document.attrs[entry.node].get("href", "#")
+            is_toggle = href.startswith(("#", "javascript:")) and entry.box[2] <= MAX_ICON_WIDTH
+            neighbours = [other for other in entries[max(place - 1, 0) : place + 2] if not other.pictured]
+            if any(is_toggle or document.attrs[other.node].get("href") == href != "#" for other in neighbours):
+                continue
+        kept.append(entry)
+    return kept
 
 
 def _controls_and_texts(document: Document, start: int, end: int, skipped: dict[int, int]) -> Iterator[int]:

@@ -4,19 +4,20 @@ import re
 from statistics import median_low
 
 from webfunc.features.document import Document
+from webfunc.features.menus.entries import MAX_ICON_WIDTH
 from webfunc.features.menus.groups import Member
 from webfunc.features.menus.vocabulary import hints_of, sort_of
 
 MIN_ITEMS = 2
 _LOGO_SIZE = 1.25  # a link home this many times as tall as the items is the site's name
-_MAX_ICON_WIDTH = 48  # px
+_FULL_MENU = 3  # items that are never cut away
 _HOME = re.compile(r"(?:(?:https?:)?//[^/]+|\.)?/?(?:(?:index|default)\.\w+|#\w*)?")
 
 
 def without_extras(document: Document, members: list[Member]) -> list[Member]:
     worded = [member for member in members if not member.entry.pictured]
-    wide_pictures = sum(member.entry.pictured and member.entry.box[2] > _MAX_ICON_WIDTH for member in members)
-    if len(worded) >= MIN_ITEMS and len(worded) >= wide_pictures:
+    wide_pictures = sum(member.entry.pictured and member.entry.box[2] > MAX_ICON_WIDTH for member in members)
+    if len(worded) >= max(MIN_ITEMS, wide_pictures):
         members = worded
     if len(members) <= MIN_ITEMS:
         return members
@@ -24,9 +25,23 @@ def without_extras(document: Document, members: list[Member]) -> list[Member]:
     # A logo stands at an end or in the middle.
     places = {0, len(members) // 2, (len(members) - 1) // 2, len(members) - 1}
     kept = [each for place, each in enumerate(members) if place not in places or not _is_logo(document, each, size)]
-    while len(kept) > MIN_ITEMS + 1 and _is_button(document, kept[-1]) and not _is_button(document, kept[1]):
-        kept.pop()
-    return kept
+    return _without_tail(document, kept)
+
+
+def _without_tail(document: Document, members: list[Member]) -> list[Member]:
+    """Buttons at the end go, and so do "Log in" and "Register". One such link alone is an item like any other."""
+    if len(members) <= _FULL_MENU:
+        return members
+    all_buttons = _is_button(document, members[1])
+    end = len(members)
+    buttons = 0
+    while end > _FULL_MENU:
+        if not all_buttons and _is_button(document, members[end - 1]):
+            buttons += 1
+        elif sort_of(members[end - 1].entry.text) != "utilities":
+            break
+        end -= 1
+    return members[:end] if buttons or len(members) - end > 1 else members
 
 
 def are_extras(document: Document, members: list[Member]) -> bool:

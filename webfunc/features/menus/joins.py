@@ -3,15 +3,25 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 
 from webfunc.features.document import Document
 from webfunc.features.menus.entries import Entry
 from webfunc.features.menus.extras import MIN_ITEMS, are_extras
-from webfunc.features.menus.shapes import ALIGNMENT, COLUMN_GAP, ROW_GAP, SAME_TYPE, Shape, gap_below, in_line
+from webfunc.features.menus.shapes import (
+    ALIGNMENT,
+    COLUMN_GAP,
+    ROW_GAP,
+    SAME_TYPE,
+    Shape,
+    could_hold_logo,
+    gap_below,
+    in_line,
+)
 
 _LOOSE_GAP = 1.6  # times a row's own widest gap: what lies further off is no part of the row
-_MAX_LOGO_GAP = 520  # px between the halves of a bar with a logo in its middle
-_OFF_CENTRE = 90  # px by which such a logo may miss the page's middle
+_MAX_TWIN_GAP = 130  # px between lone links of one bar
+_TWIN_DEPTH = 6  # ancestors whose tags they share
 _FULL_PART = 3  # items; the names around the first part this large describe the whole
 _LOOK_BACK = 2  # a part may continue the last part but one, across a logo or a heading
 
@@ -77,10 +87,26 @@ def _continues_row(document: Document, left: Shape, right: Shape) -> bool:
     around_logo = (
         min(len(left.members), len(right.members)) >= MIN_ITEMS
         and abs(len(left.members) - len(right.members)) <= 2
-        and 0 < end - start <= _MAX_LOGO_GAP
-        and abs((start + end) / 2 - page_middle) <= _OFF_CENTRE
+        and could_hold_logo(start, end, page_middle)
     )
-    return (near or around_logo) and not (are_extras(document, left.members) or are_extras(document, right.members))
+    twins = 0 <= end - start <= _MAX_TWIN_GAP and _are_twins(document, left, right)
+    return (near or around_logo or twins) and not (
+        are_extras(document, left.members) or are_extras(document, right.members)
+    )
+
+
+def _are_twins(document: Document, one: Shape, other: Shape) -> bool:
+    """Lone links in like markup: the items of a menu whose cells hold more than can be told apart."""
+    if len(one.members) > 1 or len(other.members) > 1:
+        return False
+    first, second = (
+        [
+            document.tags[node]
+            for node in (shape.entries[0].node, *islice(document.ancestors(shape.entries[0].node), _TWIN_DEPTH))
+        ]
+        for shape in (one, other)
+    )
+    return first == second
 
 
 def _is_second_row(document: Document, upper: Shape, lower: Shape) -> bool:

@@ -18,6 +18,9 @@ LOWEST_START = 1200  # px from the top; no main menu begins lower
 ROW_GAP = 2.5  # between the rows of one bar, in heights of its text
 COLUMN_GAP = 5  # between the items of a column, likewise
 _MAX_TEXT_LENGTH = 60  # characters; anything longer is a sentence
+_WIDE_GAP, _MIN_WIDE_GAP = 4, 160  # times the usual gap of a row, and px
+_MAX_LOGO_GAP = 520  # px between the halves of a bar with a logo in its middle
+_OFF_CENTRE = 90  # px by which such a logo may miss the middle
 _MAX_WRITTEN = 20  # lists from the start of the markup that are weighed
 _MAX_ROWS = 3  # of one wrapped bar; more make a grid of content
 
@@ -39,7 +42,7 @@ class Shape:
     @cached_property
     def type_size(self) -> int:
         """The height of a line of its text. Snapshots hold no fonts, and this stands in for their size."""
-        return median_low([entry.box[3] for entry in self.entries])
+        return sorted(entry.box[3] for entry in self.entries)[len(self.entries) // 4]  # some labels take two lines
 
     @cached_property
     def widest_gap(self) -> int:
@@ -83,6 +86,10 @@ def in_line(one: Box, other: Box) -> bool:
     return any(abs(one[0] - other[0] + (one[2] - other[2]) * share) <= ALIGNMENT for share in (0, 0.5, 1))
 
 
+def could_hold_logo(start: int, end: int, middle: float) -> bool:
+    return 0 < end - start <= _MAX_LOGO_GAP and abs((start + end) / 2 - middle) <= _OFF_CENTRE
+
+
 def gap_below(upper: Box, lower: Box) -> int:
     return lower[1] - upper[1] - upper[3]
 
@@ -115,24 +122,48 @@ def _rows(lines: list[list[Member]]) -> list[list[Member]]:
             runs[-1].append(line)
         else:
             runs.append([line])
-    return [sorted(member for line in run for member in line) for run in runs if len(run) <= _MAX_ROWS]
+    rows = [
+        [sorted(member for line in run for member in line)] if run[1:] else _clusters(run[0])
+        for run in runs
+        if len(run) <= _MAX_ROWS
+    ]
+    return [cluster for row in rows for cluster in row]
+
+
+def _clusters(line: list[Member]) -> list[list[Member]]:
+    """A line, cut where a wide gap sets some members apart."""
+    if len(line) <= MIN_ITEMS + 1:
+        return [sorted(line)]
+    line = sorted(line, key=lambda member: member.entry.box[0])
+    gaps = [after.entry.box[0] - before.entry.right for before, after in pairwise(line)]
+    wide = max(_MIN_WIDE_GAP, _WIDE_GAP * median_low(gaps))
+    middle = (line[0].entry.box[0] + line[-1].entry.right) / 2
+    cuts = [0, len(line)]
+    for place, gap in enumerate(gaps, 1):
+        if gap > wide and not could_hold_logo(line[place - 1].entry.right, line[place].entry.box[0], middle):
+            cuts.insert(-1, place)
+    return [sorted(line[start:end]) for start, end in pairwise(cuts)]
 
 
 def _runs_over(line: list[Member], following: list[Member]) -> bool:
     above, below = (min((member.entry.box for member in part), key=lambda box: box[3]) for part in (line, following))
     same_type = abs(above[3] - below[3]) <= SAME_TYPE
-    return len(line) > MIN_ITEMS and same_type and gap_below(above, below) <= ROW_GAP * above[3]
+    is_full = len(line) > MIN_ITEMS and len(following) <= len(line) + MIN_ITEMS
+    are_links = 2 * sum(member.entry.live for member in following) > len(following)
+    return is_full and are_links and same_type and gap_below(above, below) <= ROW_GAP * above[3]
 
 
 def _columns(document: Document, lines: list[list[Member]]) -> list[list[Member]]:
     runs: list[list[Member]] = []
     for line in lines:
-        if len(line) > 1:
+        # A link may have a note or a bullet beside it.
+        items = [member for member in line if member.entry.live and not member.entry.pictured] if line[1:] else line
+        if len(items) != 1:
             continue
-        if runs and _stacked(document, runs[-1][-1], line[0]):
-            runs[-1].append(line[0])
+        if runs and _stacked(document, runs[-1][-1], items[0]):
+            runs[-1].append(items[0])
         else:
-            runs.append(line[:])
+            runs.append(items[:])
     return [sorted(run) for run in runs if len(run) >= MIN_ITEMS]
 
 

@@ -9,6 +9,7 @@ from webfunc.features.document import Document
 _NAMING_ATTRIBUTES = ("id", "role", "aria-label")
 _MAX_CLASSES = 8  # of one element; those that name it come first
 _MAX_NAME_LENGTH = 80
+_STATES = frozenset({"has", "no", "with", "without"})  # "has-submenu" does not say what its element is
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _CACHED = 16_384  # names and texts repeat, within a page and across pages
@@ -34,13 +35,17 @@ def _hints(name: str) -> frozenset[str]:
     if "[" in name or ":" in name:  # a utility class, such as "top-[--header-height]", names nothing
         return frozenset()
     words = _plain(_CAMEL_HUMP.sub(" ", name[:_MAX_NAME_LENGTH]))
+    if not _STATES.isdisjoint(words.split()):
+        return frozenset()
     return frozenset([hint for hint, pattern in _words()[0].items() if pattern.search(words)])
 
 
 @lru_cache(_CACHED)
 def sort_of(text: str) -> str | None:
     """The key of [items] that lists this text."""
-    return _words()[1].get(_plain(text))
+    plain, sorts = _plain(text), _words()[1]
+    openings = (" ".join(plain.split()[:length]) + " ..." for length in (1, 2))
+    return sorts.get(plain) or next(filter(None, map(sorts.get, openings)), None)
 
 
 def _plain(text: str) -> str:
