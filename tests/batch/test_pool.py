@@ -53,17 +53,19 @@ def test_results_before_a_fault_are_still_given(workers):
         next(outcomes)
 
 
-def test_a_lost_network_stops_the_run_and_condemns_no_site(workers, tmp_path):
-    urls = ["up.example", "unlucky.example", "noticed.example", "later.example"]
+@pytest.mark.parametrize("earlier", [["up.example"], []])
+def test_a_lost_network_stops_the_run_and_condemns_no_site(workers, tmp_path, earlier):
+    urls = [*earlier, "unlucky.example", "noticed.example", "later.example"]
+    before_the_outage = {"up.example": "ok", "unlucky.example": "unreachable"}
     command = ["classify", "-i", write_list(tmp_path / "l.txt", urls), "-o", tmp_path / "o.jsonl", "--workers", 1]
-    workers(lambda job: {urls[0]: "ok", urls[1]: "unreachable"}.get(job.input, NetworkError("the network is gone")))
+    workers(lambda job: before_the_outage.get(job.input, NetworkError("the network is gone")))
     stopped = webfunc(*command)
     assert stopped.code == 1
     assert "the network is gone" in stopped.err and "--resume" in stopped.err
     visited = []
     workers(lambda job: visited.append(job.input) or "ok")
     assert webfunc(*command, "--resume").code == 0
-    assert visited == urls[1:]
+    assert visited == urls[len(earlier) :]
     assert [(each["input"], each["status"]) for each in records_in(tmp_path / "o.jsonl")] == [(u, "ok") for u in urls]
 
 

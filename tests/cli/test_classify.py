@@ -1,12 +1,10 @@
-import io
 import subprocess
 import sys
 
 import pytest
-from warcio import WARCWriter
-from warcio.statusandheaders import StatusAndHeaders
 
 from tests.commands import PATIENCE, URL_ONLY, WEBFUNC, page, started, webfunc, write_list
+from tests.fixture_sites import write_warc
 from tests.support import ROOT
 from webfunc.cli import COMMANDS
 
@@ -23,6 +21,7 @@ from webfunc.cli import COMMANDS
         (["n/a", "--pages", "few"], "--pages"),
         (["n/a", "--nonsense"], "--nonsense"),
         (["n/a", "--column", "url"], "need a list"),
+        (["n/a", "--scheduler", "http://127.0.0.1"], "tcp://HOST:8786"),
         (["n/a", "--resume"], "-o FILE"),
         (["n/a", "-o", "out.pdf"], "doesn't tell a format"),
         (["n/a", "-o", "missing/out.csv"], "folder is missing"),
@@ -39,15 +38,9 @@ def test_wrong_usage_is_one_line_and_exit_2_and_leaves_no_file(arguments, messag
 
 
 def test_replay_without_targets_takes_every_html_page(tmp_path):
-    archive = tmp_path / "pages.warc.gz"
-    with archive.open("wb") as file:
-        writer = WARCWriter(file)
-        for name, media_type in [("a", "text/html"), ("a.css", "text/css"), ("b", "text/html")]:
-            headers = StatusAndHeaders("200 OK", [("Content-Type", media_type)], protocol="HTTP/1.1")
-            body = io.BytesIO(page(name).encode())
-            writer.write_record(
-                writer.create_warc_record(f"https://s.example/{name}", "response", body, http_headers=headers)
-            )
+    style = ("200 OK", {"Content-Type": "text/css"}, b"p {}")
+    responses = {"https://s.example/a": page("a"), "https://s.example/a.css": style, "https://s.example/b": page("b")}
+    archive = write_warc(tmp_path / "pages.warc.gz", responses)
     ran = webfunc("classify", "--replay", archive, "--render", "never", "--model", "link", "--format", "jsonl")
     assert [record["title"] for record in ran.records] == ["a", "b"]
 
@@ -78,4 +71,4 @@ def test_help_loads_nothing_heavy():
 @pytest.mark.parametrize("command", ["", *COMMANDS])
 def test_the_docs_show_todays_help(command):
     shown = webfunc(*command.split(), "--help").out
-    assert f"```text\n{shown}```" in (ROOT / "docs" / "commands.md").read_text(), "run scripts/make-commands-page.py"
+    assert f"```text\n{shown}```" in (ROOT / "docs" / "commands.md").read_text(), "run scripts/make-commands-page"

@@ -56,7 +56,9 @@ class Classification:
                 try:
                     yield journal
                 except BaseException:
-                    is_empty = not journal.has_results
+                    is_empty = not journal.is_loaded or not (
+                        journal.has_results or resuming.has_content(self.destination.path)
+                    )
                     raise
         except (KeyboardInterrupt, WebfuncError, OSError) as error:
             if path is not None and is_empty:

@@ -4,6 +4,7 @@ import asyncio
 import concurrent.futures
 import itertools
 import logging
+import re
 import threading
 import time
 import uuid
@@ -24,6 +25,7 @@ CONNECT_SECONDS = 10
 FIRST_WORKER_SECONDS = 60  # long enough to start the workers after the run
 ROLL_CALL_SECONDS = 2.0  # how soon a worker that joins gets work
 
+_ADDRESS = re.compile(r"(?:tcp://|tls://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):\d{1,5}")
 _log = logging.getLogger("distributed.client")
 
 
@@ -69,7 +71,7 @@ def _work(plugin: str, jobs: bytes) -> bytes | WebfuncError | None:
 
 class ClusterRunner:
     def __init__(self, setup: Setup) -> None:
-        self._address = setup.settings.scheduler
+        self._address = setup.settings.scheduler or ""
         self._name = f"webfunc-{uuid.uuid4().hex}"
         self._numbers = itertools.count()
         self._lock = threading.Lock()
@@ -77,10 +79,10 @@ class ClusterRunner:
         self._in_flight: set[distributed.Future] = set()  # Dask cancels a task whose future is dropped
         self._workers: list[str] = []
         self._next_roll_call = 0.0
+        if not _ADDRESS.fullmatch(self._address):
+            raise InputError("--scheduler must be like tcp://HOST:8786")
         try:
             self._client = distributed.Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except ValueError as error:
-            raise InputError(f"--scheduler must be like tcp://HOST:8786 ({error})") from error
         except OSError as error:
             raise WebfuncError(f"no Dask scheduler answers at {self._address}: start `dask scheduler`") from error
         try:

@@ -30,6 +30,12 @@ def names_urls(name: str) -> bool:
     return _rank(name) < _UNNAMED and not _is_nothing(name) and not tidy(name)
 
 
+def _is_only_a_name(line: str) -> bool:
+    """True of "Website URL", and false of "not a url"."""
+    known = {name for group in ("website", "url", "site", "link") for name in _names()[group]}
+    return names_urls(line) and (plain(line) in known or known.issuperset(plain(line).split()))
+
+
 def _rank(name: str) -> int:
     """How surely a column of this name holds the business's own site. Lower is surer."""
     words, names = plain(name), _names()
@@ -78,7 +84,8 @@ def find_header(rows: Rows, column: str | None, must_be_named: bool) -> int | No
         over_urls = [row[index] for index in url_columns if index < len(row)] if url_columns else row
         # Flattened JSON has names like "geo.lat" and "shop.website", which look like domains.
         flattened = place == 0 and len(row) > 1 and any(map(_FLATTENED.fullmatch, over_urls))
-        named = flattened or any(map(names_urls, over_urls)) or plain(column or "url") in map(plain, row)
+        fits = _is_only_a_name if must_be_named else names_urls
+        named = flattened or any(map(fits, over_urls)) or plain(column or "url") in map(plain, row)
         if has_url[place] and not (named and place == 0 and not any("/" in cell and tidy(cell) for cell in row)):
             if _filled(row) >= usual_width:
                 break

@@ -45,10 +45,14 @@ def check_destination(output: Path, source: Source, other_inputs: Iterable[str |
         raise InputError(f"{output} is an input of this run: choose another -o")
 
 
+def has_content(output: Path | None) -> bool:
+    return output is not None and output.is_file() and output.stat().st_size > 0
+
+
 def check_nothing_is_lost(output: Path, journal: Journal) -> None:
     if journal.has_results and journal.fact("finished") is None:
         raise InputError(f"{output} is from an unfinished run: go on with --resume, {_START_AGAIN}")
-    if output.exists() and output.stat().st_size:
+    if has_content(output):
         raise InputError(f"{output} exists already: choose another -o, or replace it with --overwrite")
 
 

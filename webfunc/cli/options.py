@@ -13,7 +13,7 @@ DEFAULTS = Settings()
 Target = Annotated[str, Argument(metavar="TARGET", help="A URL, a bare domain, a saved page or a snapshot.")]
 Targets = Annotated[
     list[str] | None,
-    Argument(metavar="[TARGET...]", help="URLs, bare domains, saved pages, snapshots or folders of snapshots."),
+    Argument(metavar="TARGET", help="URLs, bare domains, saved pages, snapshots or folders of snapshots."),
 ]
 ListFile = Annotated[
     Path | None,

@@ -11,6 +11,7 @@ from webfunc.output.summary import tally
 from webfunc.output.terminal import safe
 
 if TYPE_CHECKING:
+    from rich.console import RenderableType
     from rich.live import Live
 
 FIRST_DRAW = 1.0  # seconds; a quicker run needs no bar, nor the time to load one
@@ -84,12 +85,12 @@ class Progress:
     @contextmanager
     def out_of_the_way(self, same_terminal: bool) -> Iterator[None]:
         """Takes the bar off the screen while other lines are printed there."""
-        live = self._live if same_terminal else None
-        if live:
-            live.stop()
+        shown = self._live.get_renderable() if self._live and same_terminal else None
+        if shown is not None:
+            self._clear()
         yield
-        if live:
-            live.start(refresh=True)
+        if shown is not None:
+            self._show(shown)
 
     def _is_due(self) -> bool:
         now = time.monotonic()
@@ -114,8 +115,6 @@ class Progress:
         if not self._on_terminal:
             self.say(f"{figures}: {statuses}" if statuses else figures)
             return
-        from rich.console import Console
-        from rich.live import Live
         from rich.progress_bar import ProgressBar
         from rich.table import Table
         from rich.text import Text
@@ -128,7 +127,13 @@ class Progress:
             grid.add_column(width=BAR_WIDTH)
             grid.add_row(bar, Text(figures))
             grid.add_row("", Text(statuses, style="dim"))
-        if self._live is None:
+        self._show(grid)
+
+    def _show(self, grid: "RenderableType") -> None:
+        from rich.console import Console
+        from rich.live import Live
+
+        if self._live is None:  # always a new one: one that is started again erases the lines above it
             self._live = Live(console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False)
             self._live.start()
         self._live.update(grid, refresh=True)

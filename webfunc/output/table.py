@@ -35,6 +35,7 @@ class TableWriter:
         if self._edge:
             room = self._edge - sum(widths) - len(_GAP) * (len(widths) + 1)
             target_width = min(target_width, max(room - MIN_DETAILS_WIDTH, room * 2 // 3, MIN_TARGET_WIDTH))
+        self._is_tight = bool(self._edge) and target_width < layout.longest_input
         self._widths = [target_width, *widths]
         self._details_width = self._edge and self._edge - sum(self._widths) - len(_GAP) * len(self._widths)
         names = ["TARGET", "STATUS", "FUNCTION", "KIND", *["NAME"] * layout.with_names]
@@ -49,7 +50,7 @@ class TableWriter:
 
     def _lines(self, result: Result) -> Iterator[str]:
         target = safe(result.input).strip()
-        if self._edge and cell_len(target) > self._widths[0]:
+        if self._is_tight:
             target = target.removeprefix("https://").removeprefix("http://").removeprefix("www.")
         cells = [
             (target or "(empty)", ""),
@@ -111,7 +112,8 @@ def _label(name: str | None, confidence: float | None, width: int) -> tuple[str,
 def _details(result: Result) -> str:
     moved = f"now at {result.site}" if result.left_domain else None
     platform = f"on {result.platform.name}" if result.platform else None
-    return result.error or "; ".join(filter(None, (platform, moved, result.category or result.title)))
+    trade = result.category and result.category.rpartition(" / ")[2]
+    return result.error or "; ".join(filter(None, (platform, moved, trade or result.title)))
 
 
 def _explanation(result: Result) -> Iterator[tuple[str, str]]:
