@@ -35,7 +35,8 @@ _PLACES = {
     "footer": ("chrome", "in the footer"),
     "banner": ("chrome", "in the header"),
     "text": ("text", "in the text"),
-    "description": ("head", "in the page's description"),
+    "description": ("description", "in the page's description"),
+    "repeated": ("repeated", "again and again"),
     "paths": ("paths", "in a link's address"),
 }
 

@@ -1,4 +1,4 @@
-"""What words mean, as small vectors shared by 40 languages. scripts/make-word-meanings.py makes the table."""
+"""What words mean, as small vectors shared by 40 languages. scripts/make-word-meanings makes the table."""
 
 from functools import cache
 

@@ -14,10 +14,12 @@ from webfunc.features.evidence import PageEvidence
 from webfunc.features.folding import folded_words
 from webfunc.features.markup import is_local_business
 from webfunc.features.outline import CONTENT, Outline
+from webfunc.features.own_addresses import own_addresses
 from webfunc.features.signals import Signal, counted, quoted
 
 SAME_NAME = 0.8  # likeness of a name and a domain that allows for "and", "the" or a town
-_MAX_NAME = 120
+_MIN_NAME, _MAX_NAME = 4, 120
+_MAX_BRANCH_NAME = 45
 _MAX_BUSINESSES = 30
 _MAP = re.compile(
     r"google\.[a-z.]+/maps|maps\.google|goo\.gl/maps|maps\.app\.goo|maps\.apple|openstreetmap|g\.page|waze\.com"
@@ -33,6 +35,7 @@ def premises_signals(page: PageEvidence, outline: Outline) -> Iterator[Signal]:
     yield from _address_signals(page, outline)
     yield from _contact_signals(page, outline)
     yield from _branch_signals(outline)
+    yield from _namesake_signals(outline)
     yield from _owner_signals(outline)
 
 
@@ -65,6 +68,7 @@ def _address_signals(page: PageEvidence, outline: Outline) -> Iterator[Signal]:
         yield Signal("addresses.one", 1, f"one address: {quoted(addresses[0].text)}")
     else:
         yield Signal("addresses.several", 1, f"{len(addresses)} different addresses on the page")
+        yield Signal("addresses.own", len(own_addresses(page)) > 1)
         yield Signal("addresses.count", log1p(len(addresses) - 1))
         yield Signal("addresses.towns", log1p(len({address.town.lower() for address in addresses} - {""})))
     in_chrome = sum(address.node is not None and outline.parts[address.node] != CONTENT for address in addresses)
@@ -113,6 +117,22 @@ def _branch_signals(outline: Outline) -> Iterator[Signal]:
         " ".join(words[:2]) for label in {link.text for link in outline.links} if len(words := label.split()) > 2
     )
     yield Signal("patterned_links", log1p(max(starts.values(), default=0)))
+
+
+def _namesake_signals(outline: Outline) -> Iterator[Signal]:
+    """A chain names its branches ("Dylan Corner") and its sites in other countries after itself."""
+    name = outline.domain.partition(".")[0].replace("-", "")
+    if len(name) < _MIN_NAME:
+        return
+    endings = set()
+    for label in {link.text for link in outline.links if len(name) < len(link.text) < _MAX_BRANCH_NAME}:
+        letters = label.lower().replace(" ", "")
+        if letters.startswith(name) and letters[len(name) :].isalpha():
+            endings.add(letters)
+    yield from counted("named_links", len(endings), "links that start with the site's own name", least=4)
+    hosts = {target.url.host for target in outline.targets if not target.internal}
+    sisters = sum(name in host.replace("-", "").split(".") for host in hosts)
+    yield from counted("sister_sites", sisters, "sites of the same name in other countries")
 
 
 def _owner_signals(outline: Outline) -> Iterator[Signal]:

@@ -16,24 +16,26 @@ _MAX_QUESTION = 200
 _MIN_ANSWER = 60
 _MAX_ANSWER_LINES = 12
 _MAX_LABEL = 100  # prices, dates and times count in lines as short as this, not in running text
+_OPENING_LINES = 24
 _MIN_CARDS = 4
 _MIN_CARD_NODES = 6
 _LONG_READ = 2500  # characters of paragraphs
 _MANY_LINKS, _FEW_LINKS = 150, 30
 _CARD_TAGS = ("div", "li", "article", "tr", "a", "section", "dl", "table")
 _PATTERNS = {
-    "prices": re.compile(r"[$€£¥₹₽₺]\s?\d|\d\s?(?:[€£₽₺円元]|(?:kr|zł|Kč|Ft|lei|лв|руб|TL|EUR|USD|CHF)\b)|R[sp]\.?\s?\d"),
-    "dates": re.compile(r"\d[-./]\d\d?[-./]\d\d|\d,? (?:19|20)\d\d\b|\d\.? [^\W\d]{3,9}\.?,? (?:19|20)\d\d\b|\d月\d|\d \w+ ago"),
+    "prices": re.compile(r"[$€£¥₹₽₺] ?\d|\d ?(?:[€£₽₺円元]|(?:kr|zł|Kč|Ft|lei|лв|руб|TL|EUR|USD|CHF)\b)|R[sp]\.? ?\d"),
+    "dates": re.compile(r"\d(?:[-./]\d\d?[-./]\d\d|(?:\.? [^\W\d]{3,9}\.?)?,? (?:19|20)\d\d\b|月\d| \w+ ago)"),
     "times": re.compile(r"\d:\d\d"),
-    "time ranges": re.compile(r"\d ?(?:[ap]\.?m\.?|[:.h]\d\d|h) ?(?:[ap]m ?)?(?:[-–—~〜]|to|bis|à|a|tot) ?\d", re.IGNORECASE),
-    "ratings": re.compile(r"^[1-9][.,]\d(?: ?[(/]|$)|★|\d (?:reviews|ratings|Bewertungen|avis|opiniones)", re.MULTILINE),
-    "counts in brackets": re.compile(r"\(\d[\d,.]*\)$", re.MULTILINE),
-}  # fmt: skip
+    "time ranges": re.compile(r"\d ?(?i:(?:[ap]\.?m\.?|[:.h]\d\d|h) ?(?:[ap]m ?)?(?:[-–—~〜]|tot?|bis|à|a)) ?\d"),
+    "ratings": re.compile(r"(?m)^[1-9][.,]\d(?: ?[(/]|$)|★|\d (?:reviews|ratings|Bewertungen|avis|opiniones)"),
+    "counts in brackets": re.compile(r"(?m)\(\d[\d,.]*\)$"),
+}
 _DIGIT = re.compile(r"[\d★]")
 
 
 def shape_signals(outline: Outline) -> Iterator[Signal]:
     yield from _text_signals(outline)
+    yield from _opening_signals(outline)
     yield from _question_signals(outline)
     yield from _figure_signals(outline)
     yield from _element_signals(outline)
@@ -55,6 +57,7 @@ def _text_signals(outline: Outline) -> Iterator[Signal]:
     together = max(by_parent.values(), default=0)
     yield Signal("prose.together", log1p(together / PARAGRAPH))
     yield Signal("prose.together_share", together / (content + 1))
+    yield Signal("prose.longest_run", log1p(_longest_run(outline)))
     yield Signal("length", log1p(content / PARAGRAPH))
     yield Signal("linked_share", 1 - (sum(lengths) + 1) / (content + 1))
     pages = sum(target.internal for target in outline.targets)
@@ -69,6 +72,35 @@ def _text_signals(outline: Outline) -> Iterator[Signal]:
     yield Signal("own_links.hosts", log1p(len(hosts - {"", outline.domain})))
     repeats = Counter(line.text for line in outline.content)
     yield Signal("repeated_lines", log1p(sum(count >= _MIN_CARDS for count in repeats.values())))
+
+
+def _longest_run(outline: Outline) -> int:
+    """The most paragraphs with no line between them that is only a link; teasers alternate with their headlines."""
+    longest = run = 0
+    for line in outline.content:
+        run = 0 if outline.linked[line.first] and outline.linked[line.last] else run + (len(line.text) >= PARAGRAPH)
+        longest = max(longest, run)
+    return longest
+
+
+def _opening_signals(outline: Outline) -> Iterator[Signal]:
+    """What follows the main heading: an article's date and paragraphs, a product's price, an index's links."""
+    document = outline.document
+    heading = next((node for node in document.by_tag("h1") if outline.parts[node] == CONTENT), None)
+    if heading is None:
+        return
+    title = document.text(heading, 8)
+    yield Signal("heading", 1)
+    yield Signal("heading.length", log1p(len(title.split())))
+    yield Signal("heading.is_title", len(title) > 3 and title[:30].lower() in document.title.lower())
+    yield Signal("questions.title", title.endswith("?"), "its main heading is a question")
+    start = bisect_left(outline.content, document.ends[heading], key=lambda line: line.first)
+    opening = outline.content[start : start + _OPENING_LINES]
+    labels = "\n".join([line.text for line in opening[: _OPENING_LINES // 2] if len(line.text) < _MAX_LABEL])
+    yield Signal("opening_date", len(_PATTERNS["dates"].findall(labels)) in (1, 2), "a date under its main heading")
+    yield Signal("opening_price", bool(_PATTERNS["prices"].search(labels)), "a price under its main heading")
+    yield Signal("prose.opening", sum(len(line.text) >= PARAGRAPH for line in opening) / _OPENING_LINES)
+    yield Signal("headlines.opening", sum(outline.linked[line.first] for line in opening) / _OPENING_LINES)
 
 
 def _question_signals(outline: Outline) -> Iterator[Signal]:

@@ -12,6 +12,7 @@ _HEADLINE_WORDS = 5
 _DATE = re.compile(r"(?:^|/)(?:19|20)\d\d[/-]\d\d?\b")
 _NUMBER = re.compile(r"\d{4}")
 _LOCALE = re.compile(r"[a-z]{2}(?:[-_][a-z]{2})?|home|(?:index|default|home)\.\w+", re.IGNORECASE)
+_INDEX = re.compile(r"blogs?|news|articles|posts|stories|archives?|events|search|nieuws|noticias|actualites|aktuelles")
 _SECTORS = {
     "academic": re.compile(r"\.(?:edu|(?:ac|edu)\.[a-z]{2})$"),
     "government": re.compile(r"\.(?:gov|mil|int|(?:gov|gob|gouv|go)\.[a-z]{2})$"),
@@ -29,6 +30,9 @@ def url_signals(url: Url, domain: str) -> Iterator[Signal]:
     path = "/".join(url.trimmed)
     yield Signal("home", is_home(url), "it is the site's home page")
     yield Signal("depth", min(len(url.trimmed), _DEEP) / _DEEP)
+    yield Signal(
+        "index_page", bool(url.trimmed) and bool(_INDEX.fullmatch(url.trimmed[-1])), "the URL ends in a section's name"
+    )
     yield Signal("query", bool(url.query))
     words = max((len(re.split("[-_]", segment)) for segment in url.trimmed), default=0)
     yield Signal("slug", log1p(words), "the URL spells out a long title" if words >= _HEADLINE_WORDS else "")

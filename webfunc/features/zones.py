@@ -1,6 +1,7 @@
 """A page's words, kept apart by where they stand."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from webfunc.features.outline import CONTENT, FOOTER, HEADER, Outline
@@ -40,6 +41,7 @@ def page_zones(outline: Outline) -> Zones:
             *[field.get("placeholder", "") for field in fields],
             *[field.get("value", "") for field in fields if field.get("type") in ("submit", "button")],
         ],
+        "repeated": [text for text, count in Counter(line.text for line in outline.content).items() if count > 1],
         "images": [attrs[node].get("alt", "")[:80] for node in document.by_tag("img")[:_MAX_ITEMS]],
         "paths": [part[:40] for target in outline.targets if target.internal for part in target.url.segments[:3]],
         "hosts": [target.url.host for target in outline.targets if not target.internal],

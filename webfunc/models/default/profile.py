@@ -35,7 +35,7 @@ TOPICS = (
     ("text", "subheadings", "images", "banner"),
     ("host", "path", "paths"),
 )
-_NAMES = ("host", "hosts")  # zones of names, which are kept out of "anywhere" and "pairs"
+_APART = ("host", "hosts", "repeated")  # zones that are kept out of "anywhere" and "pairs"
 _LETTER_RUNS = (3, 4, 5)  # a domain's words are glued together, and so are many titles'
 _MAX_SPELLED = 40  # terms that are cut into runs of letters
 _MIX = np.uint32(0x9E3779B1)  # odd, so that multiplying keeps different keys apart
@@ -95,7 +95,7 @@ def page_profile(page: PageEvidence, url: str) -> Profile:
 
 def _bags(in_order: dict[str, np.ndarray], zones: Zones) -> dict[str, np.ndarray]:
     """The distinct keys of each block."""
-    running = np.concatenate([keys for zone, keys in in_order.items() if zone not in _NAMES])
+    running = np.concatenate([keys for zone, keys in in_order.items() if zone not in _APART])
     spelled = [*zones["host"], *zones.get("title", ())][:_MAX_SPELLED]
     runs = {term[at : at + n] for term in spelled for n in _LETTER_RUNS for at in range(min(len(term), 40) - n + 1)}
     found = in_order | {"anywhere": running, "pairs": running[:-1] * _MIX ^ running[1:], "letters": keys_of(runs)}
