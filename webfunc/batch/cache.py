@@ -4,14 +4,11 @@ import hashlib
 import os
 from pathlib import Path
 
-import platformdirs
-
 from webfunc.errors import InputError
-from webfunc.files import write_atomically
+from webfunc.files import cache_folder, write_atomically
 from webfunc.settings import Settings
 from webfunc.snapshot import file_name
 
-FOLDER_VARIABLE = "WEBFUNC_CACHE_DIR"
 _OPTIONS_FILE = ".made-with"
 
 
@@ -26,8 +23,7 @@ class SnapshotCache:
         replay = f" --replay {Path(settings.replay).resolve()}" if settings.replay else ""
         reading = " and sibling pages" if siblings and settings.pages > 1 else ""
         self._options = f"--render {settings.render} --pages {settings.pages}{replay}{reading}"
-        home = Path(os.environ.get(FOLDER_VARIABLE) or platformdirs.user_cache_dir("webfunc", appauthor=False))
-        self.folder = folder or home / f"snapshots-{_digest(self._options)}"
+        self.folder = folder or cache_folder() / f"snapshots-{_digest(self._options)}"
         access = (settings.allow_private, settings.obey_robots, settings.timeout, settings.proxy, settings.user_agent)
         self._failures = self.folder / f".failed-{_digest(f'{settings.render}{replay}{access}')}"
         if self.folder.exists() and not self.folder.is_dir():

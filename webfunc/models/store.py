@@ -107,8 +107,6 @@ def _load(name_or_path: str) -> _Loaded:
 
 @lru_cache(maxsize=len(METHODS))
 def _load_shipped(name: str) -> _Loaded:
-    if name == "default" and not (SHIPPED / "default.model").exists():
-        name = "tree"
     if name in _PUBLISHED_RULES:
         return _Loaded(model_class(name)(), frozenset())
     return _read(SHIPPED / f"{name}.model")

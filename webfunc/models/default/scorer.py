@@ -103,7 +103,7 @@ class Reading:
     def shares(self, field: str, contrast: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """What each known term, and each number of the point, adds to `logits @ contrast`.
 
-        Exact for the terms. For the point it is the slope times the value: what would be lost without it, to first order.
+        Exact for the terms. For the point it is the slope times the value: to first order, what it adds.
         """
         head = self.scorer.heads[field]
         mix = (head.calibration @ contrast).astype(np.float32)
