@@ -1,0 +1,67 @@
+import random
+
+import numpy as np
+import pytest
+
+from tests.models.labelled import page, topic_examples, topic_html, url_only
+from webfunc.errors import InputError
+from webfunc.models.base import Example
+from webfunc.models.default import DefaultModel, fitting
+
+WORDS = "amber basalt copper dolomite ember flint garnet hazel indigo jasper kelp lichen marble nettle onyx".split()  # noqa: SIM905
+
+
+def test_it_learns_a_users_own_classes_and_says_why():
+    model = DefaultModel().fit(topic_examples(topics=("recipe", "review", "poem")))
+    prediction = model.predict(page("<p>Bake the dough with butter in the oven.</p>"))
+    assert (prediction.function, prediction.kind.name) == (None, "recipe")
+    assert any(word in " ".join(prediction.kind.reasons) for word in ("bake", "dough", "butter", "oven"))
+    assert model.predict(url_only("https://other.example/")).basis == "url"
+
+
+def test_one_class_is_refused():
+    with pytest.raises(InputError, match="two classes"):
+        DefaultModel().fit(topic_examples(topics=("recipe",)))
+
+
+def test_labels_that_belong_to_sites_alone_give_no_confidence():
+    """Each site's pages are alike and its label is a coin's toss, so a calibration that saw the site would be sure."""
+    chance = random.Random(0)
+
+    def text():
+        return f"<p>{' '.join(chance.sample(WORDS, 6))}</p>"
+
+    examples = []
+    for site in range(60):
+        html, kind = text(), chance.choice(["heads", "tails"])
+        examples += [Example(page(html), str(site), kind=kind) for _ in range(3)]
+    model = DefaultModel().fit(examples)
+    assert np.mean([model.predict(page(text())).kind.confidence for _ in range(30)]) < 0.72
+
+
+def test_a_guessed_path_is_not_learned_from():
+    examples = [
+        Example(page(topic_html("poem"), f"https://s{n}.example/{kind}"), f"{kind}{n}", kind=kind, path_is_real=False)
+        for kind in ("left", "right")
+        for n in range(5)
+    ]
+    model = DefaultModel().fit(examples)
+    left, right = (model.predict(url_only(f"https://new.example/{kind}")).kind for kind in ("left", "right"))
+    assert left.name == right.name
+
+
+def test_a_large_table_is_fitted_in_parts(monkeypatch):
+    monkeypatch.setattr(fitting, "MAX_PART", 10)
+    model = DefaultModel().fit(topic_examples(each=12))
+    assert [model.predict(page(topic_html(topic))).kind.name for topic in ("recipe", "review")] == ["recipe", "review"]
+
+
+def test_the_closed_form_equals_refitting_without_each_site():
+    chance = np.random.default_rng(0)
+    points, targets, groups = chance.normal(size=(12, 5)), chance.normal(size=(12, 2)), np.arange(12) // 3
+    kernel = points @ points.T
+    unseen = fitting._solve(kernel, targets, groups).unseen_scores
+    for group in range(4):
+        out = groups == group
+        refitted = fitting._solve(kernel[np.ix_(~out, ~out)], targets[~out], groups[~out]).weights
+        assert np.allclose(unseen[out], kernel[np.ix_(out, ~out)] @ refitted, atol=1e-4)

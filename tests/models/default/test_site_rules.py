@@ -1,0 +1,66 @@
+"""What the rest of a site does to the answer for one of its pages."""
+
+import pytest
+from msgspec.structs import replace
+
+from tests.support import fixture_snapshot
+from webfunc.features.evidence import Evidence
+from webfunc.models.store import load_model
+from webfunc.render.served import parse_page
+from webfunc.snapshot import SiteSize
+
+HOME = "14 Harbour Lane, Portland, ME 04101"
+SECOND = "220 Mill Street, Brunswick, ME 04011"
+THIRD = "8 Quay Road, Camden, ME 04843"
+
+
+def alone(name):
+    return replace(fixture_snapshot(name), supporting=[], site_size=None)
+
+
+def with_contact_page(name, *lines):
+    visit = alone(name)
+    body = "".join(f"<p>{line}</p>" for line in lines)
+    html = f"<title>Contact</title><h1>Contact us</h1>{body}<p>Write to us, and we will answer within a day.</p>"
+    return replace(visit, supporting=[replace(parse_page(html, visit.url + "contact/"), role="contact")])
+
+
+def function_of(visit):
+    return load_model("default").predict(Evidence(visit)).function
+
+
+def test_the_basis_says_what_was_read():
+    visits = alone("single"), fixture_snapshot("single")
+    assert [load_model("default").predict(Evidence(visit)).basis for visit in visits] == ["page", "site"]
+
+
+def test_a_second_address_makes_a_brand_and_a_third_a_surer_one():
+    two, three = (function_of(with_contact_page("single", HOME, *more)) for more in ([SECOND], [SECOND, THIRD]))
+    assert (function_of(alone("single")).name, two.name, three.name) == ("single", "brand", "brand")
+    assert two.confidence < three.confidence
+    assert two.reasons[0] == "2 different addresses on /contact"
+
+
+@pytest.mark.parametrize(
+    "other", ["14 Harbour Ln., Portland, Maine 04101", f"Registered office: {SECOND}", f"Parking: {SECOND}"]
+)
+def test_another_spelling_an_office_or_a_car_park_is_no_branch(other):
+    label = function_of(with_contact_page("single", HOME, other))
+    assert (label.name, label.reasons[0]) == ("single", "the same single address on 2 pages")
+
+
+@pytest.mark.parametrize(("name", "function"), [("manufacturer", "non_service"), ("directory", "directory")])
+def test_addresses_make_no_chain_of_what_is_no_local_business(name, function):
+    assert function_of(with_contact_page(name, HOME, SECOND, THIRD)).name == function
+
+
+def test_a_very_large_site_is_less_surely_a_single_business():
+    visit = alone("single")
+    large = replace(visit, site_size=SiteSize(200_000, exact=False))
+    assert function_of(large).confidence < function_of(visit).confidence
+
+
+def test_a_wall_among_the_other_pages_has_no_vote():
+    visit = alone("single")
+    wall = parse_page("<title>Just a moment...</title>Checking your browser", visit.url + "contact/")
+    assert function_of(replace(visit, supporting=[replace(wall, role="contact")])) == function_of(visit)
