@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+from corpus import markdown, percent, scored, splits
 
-from paper_tables.corpus import markdown, percent, scored, splits
 from webfunc.batch.examples import LabelledPage, examples_of
 from webfunc.cli.labelled import tell
 from webfunc.models.clusters import DEFAULT_K, ClustersModel, feature_vector

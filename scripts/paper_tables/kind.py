@@ -8,9 +8,9 @@ from copy import copy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from corpus import markdown, percent, scored, splits, visit
 from msgspec.structs import replace
 
-from paper_tables.corpus import markdown, percent, scored, splits, visit
 from webfunc.batch.examples import LabelledPage
 from webfunc.features.related import parent_urls
 from webfunc.models.bayes import BayesModel, Reading, reading_of, sibling_readings

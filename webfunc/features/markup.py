@@ -22,6 +22,7 @@ def markup_signals(outline: Outline) -> Iterator[Signal]:
     yield from _head_signals(outline.document)
     yield from _link_signals(outline)
     yield from _class_signals(outline)
+    yield from _template_signals(outline.document)
 
 
 def type_names(value: Any) -> list[str]:
@@ -70,6 +71,8 @@ def _head_signals(document: Document) -> Iterator[Signal]:
         yield Signal("type_offer.meta", 1, "it carries a product's price")
     if not meta.keys().isdisjoint(("geo.position", "geo.placename", "icbm", "place:location:latitude", "og:latitude")):
         yield Signal("position", 1, "it carries a position on the map")
+    relations = {document.attrs[node].get("rel") for node in document.by_tag("link")}
+    yield Signal("pagination.next", "next" in relations)
     editions = {document.attrs[node].get("hreflang") for node in document.by_tag("link")} - {None, "x-default"}
     yield from counted("editions", len(editions), "language or country editions", least=4)
 
@@ -87,6 +90,12 @@ def _class_signals(outline: Outline) -> Iterator[Signal]:
     names = " ".join(outline.class_names.elements()).lower()
     for sort, parts in _table()["classes"].items():
         yield Signal(f"class_{sort}", log1p(sum([names.count(part) for part in parts.split()])))
+
+
+def _template_signals(document: Document) -> Iterator[Signal]:
+    names = {name for node in document.by_tag("body")[:1] for name in document.attrs[node].get("class", "").split()}
+    for sort, marks in _table()["templates"].items():
+        yield Signal(f"template_{sort}", not names.isdisjoint(marks.split()), f"it uses a template for a {sort}")
 
 
 @cache

@@ -40,6 +40,7 @@ def shape_signals(outline: Outline) -> Iterator[Signal]:
     yield from _figure_signals(outline)
     yield from _element_signals(outline)
     yield from _card_signals(outline)
+    yield from _run_signals(outline)
 
 
 def _text_signals(outline: Outline) -> Iterator[Signal]:
@@ -191,3 +192,20 @@ def _card_signals(outline: Outline) -> Iterator[Signal]:
             f"{name}.cards", share**0.5 * sum(bool(_PATTERNS[name].search(text)) for text in texts) / len(sample)
         )
     yield Signal("cards.linked", share**0.5 * sum(bool(document.within(card, "a", 1)) for card in sample) / len(sample))
+
+
+def _run_signals(outline: Outline) -> Iterator[Signal]:
+    """An index links to many pages whose addresses have one pattern, and has little text between those links."""
+    parts = outline.parts
+    runs = Counter(
+        (url.trimmed[:1], len(url.trimmed))
+        for link, url, internal in outline.targets
+        if internal and parts[link.node] == CONTENT and len(url.trimmed) > 1
+    )
+    longest = max(runs.values(), default=0)
+    yield Signal("like_links", log1p(longest))
+    yield Signal("like_links.density", log1p(longest / (1 + sum(len(line.text) for line in outline.prose) / 1000)))
+    lines = outline.content
+    for number, name in enumerate(("start", "middle", "end")):
+        third = lines[number * len(lines) // 3 : (number + 1) * len(lines) // 3]
+        yield Signal(f"prose.{name}", sum(len(line.text) >= PARAGRAPH for line in third) / (len(third) + 3))

@@ -57,7 +57,7 @@ def _candidates() -> Iterator[str | Path]:
 
 def _downloads(patterns: tuple[str, ...]) -> list[Path]:
     """Playwright's own downloads, newest first."""
-    caches = {"darwin": Path.home() / "Library/Caches", "win32": os.environ.get("LOCALAPPDATA", "")}
+    caches = {"darwin": str(Path.home() / "Library/Caches"), "win32": os.environ.get("LOCALAPPDATA", "")}
     cache = caches.get(sys.platform) or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
     folder = Path(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or Path(cache, "ms-playwright"))
     return sorted((file for pattern in patterns for file in folder.glob(pattern)), reverse=True)

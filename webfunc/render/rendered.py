@@ -3,6 +3,7 @@
 import asyncio
 import base64
 from contextlib import suppress
+from typing import Any
 
 from webfunc.render import limits
 from webfunc.render.capture import capture_page
@@ -31,7 +32,8 @@ async def render_page(
 ) -> Page:
     work = asyncio.ensure_future(_render(tab, url, source, deadline, user_agent))
     try:
-        await asyncio.wait([work, tab.loss], return_when=asyncio.FIRST_COMPLETED)
+        ends: list[asyncio.Future[Any]] = [work, tab.loss]
+        await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
         if tab.loss.done():
             raise VisitFault(tab.loss.result(), url)
         return work.result()

@@ -21,7 +21,7 @@ class Tab:
 
     def __init__(self, frame_id: str, post: Callable[[str], None]) -> None:
         self.frame_id = frame_id  # of the main frame
-        self.handlers: dict[str, Callable[[Message], None]] = {}
+        self.handlers: dict[str, Callable[[Message], object]] = {}
         self.loss: asyncio.Future[str] = asyncio.Future()  # the fault's code, once the tab or its browser has crashed
         self._post = post
         self._ids = itertools.count(1)

@@ -12,7 +12,9 @@ from webfunc.models.default.scorer import Scorer
 from webfunc.models.default.site_rules import site_function
 from webfunc.models.evaluation import without_path
 
-FEATURES_VERSION = 1  # raise it when a signal or a key changes its meaning: older files then need training again
+# Users' files must keep working. They find signals by name, so a signal that changes its meaning takes a new name.
+# A change to the terms' keys, the words' meanings or the kernel needs a new version, with the old one kept beside it.
+FEATURES_VERSION = 1
 
 
 class DefaultModel(Model):
@@ -62,8 +64,8 @@ class DefaultModel(Model):
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
-        if state["features"] != FEATURES_VERSION:
-            raise InputError("the model was trained by another version of webfunc: train it again, or upgrade")
+        if state["features"] > FEATURES_VERSION:
+            raise InputError("the model was trained by a newer webfunc: upgrade to use it")
         if "url" not in state["scorers"]:
             raise ValueError("the model is empty")
         return cls({basis: Scorer.from_state(scorer) for basis, scorer in state["scorers"].items()})

@@ -18,7 +18,6 @@ _SHORT_BLOCK = 5.0  # added to a block's length, so that one lone word doesn't w
 _MIN_SPREAD = 0.3  # added to a signal's standard deviation, so that rare signals aren't blown up
 _LISTED = 3.0  # weight of the lists of known sites, which are few signals among hundreds
 _MEANING_SHARE = 0.7  # of the distance between two pages, where the signals have 1
-_BLOCK_WEIGHTS = np.sqrt(np.array(list(BLOCKS.values()), np.float32))
 
 
 class Terms(NamedTuple):
@@ -31,6 +30,7 @@ class Terms(NamedTuple):
 class Encoder:
     vocabulary: np.ndarray  # sorted keys
     rarity: np.ndarray  # inverse document frequency
+    block_weights: np.ndarray
     signals: list[str]
     signal_scales: np.ndarray
     usual_meanings: np.ndarray
@@ -50,6 +50,7 @@ class Encoder:
         unscaled = cls(
             vocabulary=keys[kept],
             rarity=(np.log(len(by_site) / counts[kept]) + 1).astype(np.float16),
+            block_weights=np.sqrt(np.array(list(BLOCKS.values()), np.float32)),
             signals=signals,
             signal_scales=np.ones(len(signals), np.float32),
             usual_meanings=all_meanings.sum(axis=0) / np.maximum(all_meanings.any(axis=2).sum(axis=0), 1)[:, None],
@@ -67,8 +68,8 @@ class Encoder:
     def terms(self, digest: Digest) -> Terms:
         known, rows = look_up(self.vocabulary, digest.keys)
         blocks, rarity = digest.blocks[known], self.rarity[rows].astype(np.float32)
-        lengths = np.sqrt(np.bincount(blocks, rarity**2, len(BLOCKS))) + _SHORT_BLOCK
-        return Terms(known, rows, rarity * (_BLOCK_WEIGHTS / lengths).astype(np.float32)[blocks])
+        lengths = np.sqrt(np.bincount(blocks, rarity**2, len(self.block_weights))) + _SHORT_BLOCK
+        return Terms(known, rows, rarity * (self.block_weights / lengths).astype(np.float32)[blocks])
 
     def point(self, digest: Digest) -> np.ndarray:
         unusual = (digest.meanings - self.usual_meanings) * digest.meanings.any(axis=1, keepdims=True)

@@ -1,11 +1,16 @@
 """What moved the model, in words that a reader can check on the page."""
 
 from collections import defaultdict
+from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from webfunc import data
+from webfunc.features.cues import phrases_in
 from webfunc.features.signals import quoted
+from webfunc.features.terms import BREAK
 from webfunc.models.base import Clue
 from webfunc.models.default.profile import BLOCKS, Profile
 from webfunc.models.default.scorer import Reading, probabilities
@@ -15,9 +20,9 @@ _MAX_CLUES = 12  # on each side
 _MIN_SHARE = 0.2  # of the strongest reason's weight: less than that is a coincidence, not a reason
 _WORDS_NAMED = 3
 _CANDIDATE_WORDS = 25
-_MIN_RARITY = 2.2  # a word on three sites in ten or more, such as "with", tells a reader nothing
+_MIN_RARITY = 2.0  # a word on over a third of all sites tells a reader nothing
 _MIN_LETTERS = 4
-_READABLE = ("title", "heading", "subheadings", "menu", "footer", "links", "text", "banner", "path", "host")
+_READABLE = ("title", "heading", "subheadings", "menu", "links", "text", "banner")
 _NO_WORDS = [list(BLOCKS).index(block) for block in ("pairs", "letters")]
 
 
@@ -73,14 +78,22 @@ def _word_clues(profile: Profile, reading: Reading, shares: np.ndarray) -> list[
     clues = []
     for sign, candidates in ((1, order), (-1, order[::-1])):
         found = ((profile.term_of[keys[at]], float(totals[at])) for at in candidates[:_CANDIDATE_WORDS])
-        words = [(word, weight) for word, weight in found if weight * sign > 0 and _is_readable(word, profile)]
-        if named := words[:_WORDS_NAMED]:
-            listed = ", ".join(quoted(word) for word, _ in named)
-            start = "the word" if len(named) == 1 else "words such as" if len(words) > len(named) else "the words"
-            clues.append(Clue(f"{start} {listed}", sum(weight for _, weight in words)))
+        telling = ((word, weight) for word, weight in found if weight * sign > 0 and _is_telling(word, profile))
+        if named := dict(islice(telling, _WORDS_NAMED)):
+            listed = ", ".join(map(quoted, named))
+            clues.append(Clue(f"the word{'s' * (len(named) > 1)} {listed}", sum(named.values())))
     return clues
 
 
-def _is_readable(word: str, profile: Profile) -> bool:
+def _is_telling(word: str, profile: Profile) -> bool:
+    """One that a reader can find, that means something to them, and that no cue names already."""
     long_enough = len(word) >= _MIN_LETTERS or word > "\u0e00"  # scripts without spaces come in pairs
-    return long_enough and any(word in profile.zones.get(zone, ()) for zone in _READABLE)
+    if not long_enough or word in _unremarkable() or phrases_in([BREAK, word, BREAK]):
+        return False
+    return any(word in profile.zones.get(zone, ()) for zone in _READABLE)
+
+
+@cache
+def _unremarkable() -> frozenset[str]:
+    lists = [*data.read_toml("stop_words.toml").values(), *data.read_lines("unremarkable-words.txt")]
+    return frozenset(" ".join(lists).split())

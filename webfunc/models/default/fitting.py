@@ -59,7 +59,7 @@ def fit_scorer(rows: Sequence[Row], fields: Sequence[str]) -> Scorer:
     heads = {}
     for field, (classes, hot) in targets.items():
         weights, unseen_scores = solutions[field]
-        labelled = hot.any(axis=1)
+        labelled = np.flatnonzero(hot.any(axis=1))
         calibration, offsets = _calibrate(unseen_scores[labelled], hot[labelled].argmax(axis=1))
         heads[field] = Head(classes, Packed.of(terms.T @ weights), weights * _KERNEL_WEIGHT, calibration, offsets)
     return Scorer(encoder, pages, heads)

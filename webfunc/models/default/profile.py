@@ -21,11 +21,13 @@ from webfunc.features.zones import Zones, page_zones, url_zones
 from webfunc.sites import locate
 
 # A block is a bag of terms that is scaled on its own, here with its weight. Most are one zone of the page.
+# A block's place is part of its terms' keys, so new ones go at the end.
 BLOCKS = {
     "anywhere": 1.0,
     "pairs": 1.0,
     "letters": 0.3,
-    **dict.fromkeys(("host", "path", "title", "description", "heading", "subheadings", "menu", "footer"), 1 / 6),
+    **dict.fromkeys(("path", "title", "heading"), 0.6),
+    **dict.fromkeys(("host", "description", "subheadings", "menu", "footer"), 1 / 6),
     **dict.fromkeys(("links", "text", "banner", "controls", "images", "paths", "hosts"), 1 / 6),
 }
 # Zones whose words' meanings are averaged together.

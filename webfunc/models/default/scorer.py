@@ -71,6 +71,7 @@ class Scorer:
         width = signals + len(TOPICS) * meanings.DIMENSIONS
         shapes: list[tuple[np.ndarray, tuple[int, ...]]] = [
             (encoder.rarity, (terms,)),
+            (encoder.block_weights, (encoder.block_weights.size,)),
             (encoder.signal_scales, (signals,)),
             (encoder.usual_meanings, (len(TOPICS), meanings.DIMENSIONS)),
             (pages.codes, (count, width)),
@@ -90,6 +91,7 @@ class Reading:
 
     def __init__(self, scorer: Scorer, digest: Digest) -> None:
         self.scorer = scorer
+        self.digest = digest
         self.terms = scorer.encoder.terms(digest)
         self._point = point = scorer.encoder.point(digest)
         points, lengths = scorer.points

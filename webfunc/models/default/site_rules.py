@@ -18,18 +18,17 @@ from webfunc.features.own_addresses import own_addresses
 from webfunc.features.signals import quoted
 from webfunc.models.base import Clue, Label
 from webfunc.models.default.explain import MAX_REASONS
-from webfunc.models.default.opinion import Opinion, best_of
+from webfunc.models.default.opinion import Opinion, best_of, is_about_others, with_brand_share
 from webfunc.models.default.profile import page_profile
 from webfunc.models.default.scorer import probabilities
 
 # Contact pages look alike on all sorts of site, so they count least.
 _VOTES = {"main": 1.0, "home": 1.5, "locations": 0.5, "contact": 0.3}
-_SECOND_PLACE = 0.8  # chance that a local business with two addresses has two branches, not a branch and an office
-_MORE_PLACES = 0.92  # the same with three or more
+_SECOND_PLACE = 0.75  # chance that a local business with two addresses has two branches, not a branch and an office
+_MORE_PLACES = 0.88  # the same with three or more
 _ONE_PLACE = 3.0  # odds for `single`; not more, as a chain's contact page may show its head office alone
 _LARGE_SITE = 10_000  # pages
 _LARGE_ODDS = 3.0
-_ABOUT_OTHERS = ("article", "listing", "forum")  # kinds of page whose addresses may be anybody's
 _MAX_PATH = 40
 _MIN_EFFECT = 0.3  # in log-odds; a rule that did less is no reason
 _ADDRESS_COUNT = re.compile("one address|different addresses|no street address")
@@ -62,7 +61,8 @@ def site_function(evidence: Evidence, own: Opinion, details: bool) -> Label | No
     findings: list[_Finding] = []
     if {"single", "brand"} <= set(head.classes):  # not so with a user's own classes
         single, brand = head.classes.index("single"), head.classes.index("brand")
-        if others and (found := _by_addresses(_owners_pages(evidence, own, others), chances, single, brand)):
+        owners = others if is_about_others(own.reading) else [evidence.pages[0], *others]
+        if others and (found := _by_addresses(owners, chances, single, brand)):
             findings.append(found)
             chances = found.after
         if size and is_large:
@@ -83,23 +83,13 @@ def site_function(evidence: Evidence, own: Opinion, details: bool) -> Label | No
     return Label(*best_of(head.classes, chances), (ruled + reasons)[:MAX_REASONS], clues if details else [])
 
 
-def _owners_pages(evidence: Evidence, own: Opinion, others: list[PageEvidence]) -> list[PageEvidence]:
-    kinds = own.scorer.heads.get("kind")
-    about_others = kinds is not None and kinds.classes[int(own.reading.logits("kind").argmax())] in _ABOUT_OTHERS
-    return others if about_others else [evidence.pages[0], *others]
-
-
 def _by_addresses(pages: list[PageEvidence], chances: np.ndarray, single: int, brand: int) -> _Finding | None:
     shown = [own_addresses(page) for page in pages]
     places = distinct_addresses([address for addresses in shown for address in addresses])
     if len(places) > 1:
         most = max(range(len(pages)), key=lambda at: len(shown[at]))
         where = _name_of(pages[most]) if len(shown[most]) >= len(places) else "the site's pages"
-        sure = _SECOND_PLACE if len(places) == 2 else _MORE_PLACES
-        local = chances[single] + chances[brand]
-        after = chances.copy()
-        after[brand] = max(chances[brand], sure * local)
-        after[single] = local - after[brand]
+        after = with_brand_share(chances, single, brand, _SECOND_PLACE if len(places) == 2 else _MORE_PLACES)
         return _Finding(f"{len(places)} different addresses on {where}", chances, after)
     roles = {page.page.role for page, addresses in zip(pages, shown, strict=True) if addresses}
     if places and "contact" in roles and all(page.page.role != "locations" for page in pages):

@@ -1,10 +1,11 @@
 """The parts of the report that are text: the answer, the models, and the evidence."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from webfunc.features import taxonomy
 from webfunc.features.evidence import Evidence, PageEvidence
+from webfunc.features.lists import LinkList
 from webfunc.features.menus import Candidate, Menus
 from webfunc.models.base import Label, Prediction
 from webfunc.output.report.markup import Content, Html, note, table, tag
@@ -156,7 +157,7 @@ def taxonomy_matches(page: PageEvidence) -> Html:
 
 def _listed_texts(page: PageEvidence) -> Iterator[tuple[str, str]]:
     """Each distinct item text, with the most prominent place that has it."""
-    places = {
+    places: dict[str, Sequence[Candidate | LinkList]] = {
         "main menu": [page.menus.main] if page.menus.main else [],
         "the paper's menu bar": page.strict_bars,
         "nested list": page.nested_lists,

@@ -1,17 +1,27 @@
-"""What both papers' tables need: the pages, their folds, and Markdown."""
+"""What the scripts that train or score on the corpus share: its pages, their folds, and Markdown."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from webfunc.batch.cache import SnapshotCache
 from webfunc.batch.examples import LabelledPage, gather
-from webfunc.batch.labels import Row
+from webfunc.batch.labels import Row, read_labels
 from webfunc.cli.labelled import tell
+from webfunc.models.classes import FIELDS
 from webfunc.models.evaluation import Scores, assign_folds, score
 from webfunc.models.store import model_class
-from webfunc.settings import Settings
+from webfunc.settings import RenderMode, Settings
 
 FOLDS = 5
+
+
+def replaying(corpus: Path, render: RenderMode = "always") -> Settings:
+    return Settings(model="tree", pages=1, render=render, replay=str(corpus / "archives"), ignore_corrections=True)
+
+
+def labelled_pages(corpus: Path, cache: Path | None, render: RenderMode = "always") -> list[LabelledPage]:
+    rows, _ = read_labels(corpus / "labels.csv", list(FIELDS))
+    return visit(rows, replaying(corpus, render), cache)
 
 
 def visit(rows: Sequence[Row], settings: Settings, cache: Path | None) -> list[LabelledPage]:
