@@ -95,6 +95,15 @@ def test_a_pages_text_stays_text_and_a_stalled_font_is_not_waited_for(tmp_path):
     assert "sketch" not in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
+def test_the_picture_shows_what_the_snapshot_saw(tmp_path):
+    """Not what stands in for scripts, and not the blank of a page that waits for one."""
+    block = "<div style='height: 300px; background: #123456'></div>"
+    html = page(f"<noscript style='background: #654321; display: block'>Turn scripts on</noscript>{block}")
+    with Server({"/": html + "<style>body { opacity: 0 }</style>"}) as server:
+        debug(tmp_path, server.url, "--pages", 1)
+    assert colours_on_the_page(tmp_path) & {(0x12, 0x34, 0x56), (0x65, 0x43, 0x21)} == {(0x12, 0x34, 0x56)}
+
+
 def test_a_saved_page(tmp_path):
     debug(tmp_path, SITES / "oakfieldvets.example" / "index.html")
     assert names_in(tmp_path) == FILES

@@ -13,7 +13,7 @@ from webfunc.render.navigation import Navigation
 from webfunc.render.proxy import GuardProxy
 from webfunc.render.response import Recording
 from webfunc.render.served import CERTIFICATE_NOTE, CUT_NOTE, kept_headers, parse_page
-from webfunc.render.settle import STOPPED_NOTE, EndlessNavigation, Settler
+from webfunc.render.settle import STOPPED_NOTE, EndlessNavigation, Settler, script
 from webfunc.render.tab import ProtocolError, Tab
 from webfunc.snapshot import Page
 
@@ -103,10 +103,12 @@ async def photograph(tab: Tab, page: Page) -> bytes | None:
         "height": min(page.size[1], limits.MAX_PHOTO_HEIGHT),
         "scale": 1,
     }
-    tab.tell("Emulation.setScriptExecutionDisabled", value=True)
-    tab.tell("Emulation.setVirtualTimePolicy", policy="advance")
     with suppress(TimeoutError, ProtocolError):
         async with asyncio.timeout(_PHOTO_TIMEOUT):
+            world = (await tab.ask("Page.createIsolatedWorld", frameId=tab.frame_id))["executionContextId"]
+            await tab.ask("Runtime.callFunctionOn", functionDeclaration=script("pose.js"), executionContextId=world)
+            tab.tell("Emulation.setScriptExecutionDisabled", value=True)
+            tab.tell("Emulation.setVirtualTimePolicy", policy="advance")
             shot = await tab.ask("Page.captureScreenshot", format="png", clip=clip, captureBeyondViewport=True)
             return base64.b64decode(shot["data"])
     return None

@@ -26,7 +26,7 @@ class EndlessNavigation(Exception):
 
 
 @cache
-def _script(name: str) -> str:
+def script(name: str) -> str:
     return (Path(__file__).parent / name).read_text(encoding="utf-8")
 
 
@@ -46,7 +46,7 @@ class Settler:
         self._tab.handlers["Emulation.virtualTimeBudgetExpired"] = self._on_budget_spent
         self._tab.tell("Performance.enable")
 
-    async def settle_and_run(self, script: str, options: Message) -> Any:
+    async def settle_and_run(self, name: str, options: Message) -> Any:
         """Follows the page's own redirects, then runs a script of ours in the document where they end."""
         navigation = self._navigation
         first = navigation.documents
@@ -56,7 +56,7 @@ class Settler:
             try:
                 await self._settle(document)
                 if navigation.documents == document and not navigation.fault:
-                    value = await self.run(script, options)
+                    value = await self.run(name, options)
                     if navigation.documents == document:
                         return value
             except ProtocolError:
@@ -65,7 +65,7 @@ class Settler:
                 raise navigation.fault
         raise EndlessNavigation
 
-    async def run(self, script: str, options: Message, frame_id: str | None = None) -> Any:
+    async def run(self, name: str, options: Message, frame_id: str | None = None) -> Any:
         """In a world of our own, where the page's changes to built-ins and its content policy don't apply."""
         frame_id = frame_id or self._tab.frame_id
         key = (self._navigation.documents, frame_id)
@@ -73,7 +73,7 @@ class Settler:
             self._worlds[key] = (await self._ask("Page.createIsolatedWorld", frameId=frame_id))["executionContextId"]
         reply = await self._ask(
             "Runtime.callFunctionOn",
-            functionDeclaration=_script(script),
+            functionDeclaration=script(name),
             executionContextId=self._worlds[key],
             arguments=[{"value": options}],
             returnByValue=True,
@@ -146,7 +146,7 @@ class Settler:
     async def _ask(self, method: str, **params: Any) -> Message:
         """A page that computes without answering runs an endless script: stop it, and the second time all scripts."""
         asking = asyncio.ensure_future(self._tab.ask(method, **params))
-        allowance = limits.BUSY_CPU * (4 if params.get("functionDeclaration") is _script("capture.js") else 1)
+        allowance = limits.BUSY_CPU * (4 if params.get("functionDeclaration") is script("capture.js") else 1)
         busy_from = None
         try:
             while not (await asyncio.wait([asking], timeout=2 * _STEP))[0]:

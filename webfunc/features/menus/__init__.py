@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from webfunc.features.document import Document
 from webfunc.features.lists import Item
-from webfunc.features.menus.cues import Cue, cues_for
+from webfunc.features.menus.cues import NOTHING_BESIDE, Cue, cues_for
 from webfunc.features.menus.entries import shown_entries, written_entries
 from webfunc.features.menus.groups import sibling_groups
 from webfunc.features.menus.joins import joined_shapes
@@ -50,7 +50,8 @@ def find_menus(document: Document) -> Menus:
     shown = _shown_candidates(document)
     main = _best(shown, MIN_SCORE)
     columns = [found for found in shown if found.orientation == "vertical" and found is not main]
-    return Menus(main, _best(columns, _MIN_SIDE_SCORE), shown, _hidden_items(document, written, main))
+    beside_content = [found for found in columns if NOTHING_BESIDE not in dict(found.reasons)]
+    return Menus(main, _best(beside_content, _MIN_SIDE_SCORE), shown, _hidden_items(document, written, main))
 
 
 def _written_candidates(document: Document) -> list[Candidate]:

@@ -15,6 +15,7 @@ from webfunc.features.menus.vocabulary import sort_of
 
 Cue = tuple[str, float]  # what was seen, and what it adds to the score
 
+NOTHING_BESIDE = "with no content beside it"
 _NUMBER = re.compile(r"(?<![(\d])\d").search  # a count in brackets is no part of a label
 _HOST = re.compile(r"(?:https?:)?//([^/]*)").match
 _SEARCH = re.compile(r"search|/tags?/|/tagged/|[?&](?:q|tag)=").search
@@ -116,7 +117,8 @@ def _layout(shape: Shape, page: Surroundings, place: Place) -> Iterator[Cue]:
     repeated = sum(page.link_counts[entry.text] > 1 for entry in shape.entries) / count
     yield "repeated elsewhere, as in a mobile menu or the footer", 0.6 * _ramp(repeated, 0.4, 0.8)
     yield "a list of its own", 0.4 * (page.document.tags[shape.node] == "ul")
-    yield "below the page's heading", -1.0 * (is_row and page.heading_top is not None and page.heading_top < top)
+    below_heading = page.heading_top is not None and page.heading_top < top
+    yield "below the page's heading", -1.0 * (is_row and below_heading)
     if shape.entries[0].pictured:
         yield "icons rather than words", -3 * (1 - _ramp(sum(entry.box[2] for entry in shape.entries) / count, 30, 60))
     else:
@@ -125,6 +127,7 @@ def _layout(shape: Shape, page: Surroundings, place: Place) -> Iterator[Cue]:
     if is_row:
         blocks = sum(others > 1 or text > 0 for others, text in besides)
         yield f"a row {width} px wide", 2.5 * _ramp(width, 100, 750) - 0.5
+        yield "a few links far apart", -3.5 * _ramp(shape.widest_gap, 300, 600) * (count < 4)
         yield "the headings of a table", -3 * all(page.document.tags[cell] == "th" for _, cell in shape.members)
         yield (
             "the headings of blocks of content",
@@ -138,7 +141,7 @@ def _layout(shape: Shape, page: Surroundings, place: Place) -> Iterator[Cue]:
         yield "one of several lists side by side", -2.5 * page.has_list_beside(shape)
         yield "in the midst of the content", -3.5 * _ramp(min(before, after), 0, 3)
         yield "on the far side of the content", -2.0 * (before > 0 and after == 0)
-        yield "with no content beside it", -0.75 * (before == after == 0)
+        yield NOTHING_BESIDE, (before == after == 0) * (-2.5 if below_heading and "menu" not in place.far else -0.75)
 
 
 def _order(shape: Shape, page: Surroundings) -> Iterator[Cue]:
