@@ -35,6 +35,13 @@ def test_everything_is_answered_from_the_archive(tmp_path, render):
     assert (found[live.url].verdict, live.requests) == (("unreachable", "not_in_archive"), [])
 
 
+def test_a_crossorigin_module_runs_though_the_archive_dropped_its_headers(tmp_path):
+    module = ("200 OK", {"Content-Type": "text/javascript"}, b"document.body.append('from the module')")
+    home = page("<script type=module src=https://cdn.example/app.js></script>")
+    archive = write_warc(tmp_path / "site.warc", {HOME: home, "https://cdn.example/app.js": module})
+    assert visit(HOME, replay=archive).text.endswith("from the module")
+
+
 def test_a_kept_index_is_not_used_for_a_changed_archive(tmp_path, monkeypatch):
     monkeypatch.setattr(replay, "_INDEX_WORTH_KEEPING", 0)
     path = tmp_path / "site.warc"

@@ -5,7 +5,6 @@ import os
 import sys
 from collections import deque
 from collections.abc import Iterable
-from importlib import metadata
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -64,13 +63,12 @@ def binding_options(setup: Setup, source: Source) -> dict[str, Any]:
         "--model": hashlib.sha256(setup.model_file).hexdigest() if setup.model_file else settings.model,
         "--name-column": source.name_column,
         "the corrections": setup.corrections.fingerprint() if setup.corrections and setup.corrections.entries else None,
-        "webfunc's version": metadata.version("webfunc"),
     }
 
 
 def check_same_run(output: Path, journal: Journal, inputs: Inputs, options: dict[str, Any]) -> None:
     before = journal.fact("options")
-    changed = [f"{name} (it was {before[name]})" for name in options if options[name] != before[name]]
+    changed = [f"{name} (it was {before[name]})" for name in before if options.get(name) != before[name]]
     if changed:
         raise InputError(f"cannot resume {output} with a change to {', '.join(changed)}: undo that, {_START_AGAIN}")
     survey = Survey(inputs)

@@ -140,9 +140,9 @@ def _add(lexicon: _Lexicon, cue: str, entry: str) -> None:
         for spelling in dict.fromkeys((text, _as_in_urls(text))):
             terms = terms_of(f"{BREAK}{spelling}{BREAK}" if entry.startswith("=") else spelling)
             if len(terms) == 1:
-                lexicon.by_word.setdefault(terms[0], []).append(_Phrase(cue, text, terms))
+                lexicon.by_word.setdefault(terms[0], []).append(_Phrase(cue, spelling, terms))
             else:
-                lexicon.by_pair.setdefault((terms[0], terms[1]), []).append(_Phrase(cue, text, terms))
+                lexicon.by_pair.setdefault((terms[0], terms[1]), []).append(_Phrase(cue, spelling, terms))
 
 
 def _as_in_urls(text: str) -> str:

@@ -35,6 +35,15 @@ def _players() -> re.Pattern[str]:
     return re.compile(rf"https?://(?:[\w-]+\.)*(?:{'|'.join(data.read_lines('players.txt'))})")
 
 
+def _permitted(response: Response | None, event: Message) -> Response | None:
+    """Archives often drop the headers without which a `crossorigin` style sheet or a module is not used."""
+    origin = event["request"].get("headers", {}).get("Origin")
+    if response is None or origin is None or event["resourceType"] not in ("Stylesheet", "Script"):
+        return response
+    allowed = {"access-control-allow-origin": origin, "access-control-allow-credentials": "true"}
+    return response._replace(headers=response.headers | allowed)
+
+
 class Navigation:
     def __init__(self, tab: Tab, source: Recording | GuardProxy) -> None:
         self.tab = tab
@@ -109,7 +118,7 @@ class Navigation:
             if event["resourceType"] == "Media" or (not is_main and _players().match(url)):
                 self.tab.tell("Fetch.failRequest", requestId=request_id, errorReason="Aborted")
             elif not isinstance(self._source, GuardProxy):
-                self._replay(request_id, url, self._source.lookup(url), is_main)
+                self._replay(request_id, url, _permitted(self._source.lookup(url), event), is_main)
             else:
                 if is_main:
                     self._watch_live(self._source, url, event)

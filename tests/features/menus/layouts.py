@@ -190,5 +190,11 @@ LAYOUTS = {
         f"<div class=r>{each('<div><a href=/p{1}>{0}</a><p>A dry cider from a single orchard, aged in oak.</p></div>')}</div>",
         items=None,
     ),
+    "button of a hidden menu": page(top(f"<nav class=r>{each('<button aria-expanded=false>{0}</button>', ['Menu', 'Farms', 'Regions'])}</nav>"), items=None),
+    "two links far apart": page(f"<nav class=r>{links(ITEMS[:1])}<a class=g href=/e>{ITEMS[1]}</a></nav>", items=None),
+    "titles in a side bar": page(top(), beside(each("<div><h3>{0}</h3><div><a href=/p{1}><img src=/{1}.gif></a></div></div>")), items=None, content=""),
+    "left, in a wrapping list": page(
+        top(f"<nav>{ul(OTHERS[:2])}</nav>"), beside(f"<nav><ul><li>{ul(attributes='class=l')}</li></ul></nav>"), orientation="vertical", content=""
+    ),
     "pagination": page(top(), ul([*"123456", "Next"]), items=None),
 }  # fmt: skip

@@ -21,6 +21,9 @@ _HOST = re.compile(r"(?:https?:)?//([^/]*)").match
 _SEARCH = re.compile(r"search|/tags?/|/tagged/|[?&](?:q|tag)=").search
 _ARROWS = frozenset({">", ">>", "›", "»", "→", "❯", "‹", "«", "<"})
 _SLASHES = frozenset({"/", "\\"})
+_COMMAS = frozenset({",", ";", "、"})
+_OPENER = re.compile(r"(?:open |main |toggle )?(?:men[uüúy]|navigation)|меню|メニュー", re.IGNORECASE).fullmatch
+_HEADINGS = ("h2", "h3", "h4")
 _DEEP_PATH = 3  # slashes; a section's page has no more, even under a language's folder
 _MAX_SEPARATOR_NODES = 4  # between two items
 
@@ -67,7 +70,11 @@ def _targets(shape: Shape, page: Surroundings, place: Place) -> Iterator[Cue]:
     named = "menu" in place.near or (dead > 2 and sum(sort_of(entry.text) == "sections" for entry in shape.entries) > 1)
     plain = _ramp((dead - 0.7) / count, 0, 0.6)
     yield "plain text rather than links", plain * (-3.5 if named else -7)
-    yield "leads to searches or tags", -3 * _ramp(sum(1 for href in hrefs if _SEARCH(href)) / count, 0.5, 0.9)
+    searches = _ramp(sum(1 for href in hrefs if _SEARCH(href)) / count, 0.5, 0.9)
+    yield "leads to searches or tags", -3 * searches
+    openers = (entry for entry, href in zip(shape.entries, hrefs, strict=True) if len(href) < 2)
+    yield "the button of a hidden menu", -5 * (count < 4 and any(_OPENER(entry.text) for entry in openers))
+    yield "set apart by commas, as in a sentence", -1 * _has_between(shape, page, _COMMAS)
     yield "leads to other sites", -2.5 * _ramp(elsewhere / count, 0.3, 0.9)
     deep = sum("?" in href or href.count("/") > _DEEP_PATH + 2 * ("//" in href) for href in hrefs)
     yield "leads deep into the site", -0.75 * _ramp(deep / count, 0.4, 0.9)
@@ -81,15 +88,18 @@ def _is_trail(shape: Shape, page: Surroundings, hrefs: list[str]) -> bool:
     paths = [href.rstrip("/") + "/" for href in hrefs if href and not href.startswith("#")]
     if len(paths) > 2 and all(inner != outer and inner.startswith(outer) for outer, inner in pairwise(paths)):
         return True
-    texts, ends, entries = page.document.texts, page.document.ends, shape.entries
-    between = [
+    marks = _ARROWS if shape.entries[-1].live else _ARROWS | _SLASHES  # menus use slashes too, but end in a link
+    return page.document.texts[shape.entries[0].node - 1] not in marks and _has_between(shape, page, marks)
+
+
+def _has_between(shape: Shape, page: Surroundings, marks: frozenset[str]) -> bool:
+    """Whether most of the items are set apart by one of these marks."""
+    texts, ends = page.document.texts, page.document.ends
+    gaps = [
         texts[ends[one.node] : min(other.node, ends[one.node] + _MAX_SEPARATOR_NODES)]
-        for one, other in pairwise(entries)
+        for one, other in pairwise(shape.entries)
     ]
-    marks = _ARROWS if entries[-1].live else _ARROWS | _SLASHES  # menus use slashes too, but end in a link
-    return texts[entries[0].node - 1] not in marks and 2 * sum(not marks.isdisjoint(gap) for gap in between) > len(
-        between
-    )
+    return 2 * sum(not marks.isdisjoint(gap) for gap in gaps) > len(gaps)
 
 
 def _markup(shape: Shape, page: Surroundings, place: Place) -> Iterator[Cue]:
@@ -105,7 +115,7 @@ def _markup(shape: Shape, page: Surroundings, place: Place) -> Iterator[Cue]:
     if not page.comes_first(shape):  # else these are names of a wrapper around the whole page
         yield "in the footer", -4 * ("footer" in far and "header" not in far)
         yield "inside the page's content", -2 * ("article" in tags or ("main" in tags and "header" not in far))
-    yield "a sub-list of another list", -2.5 * ("li" in tags)
+    yield "a sub-list of another list", -2.5 * ("li" in tags and page.has_head(shape))
 
 
 def _layout(shape: Shape, page: Surroundings, place: Place) -> Iterator[Cue]:
@@ -138,6 +148,9 @@ def _layout(shape: Shape, page: Surroundings, place: Place) -> Iterator[Cue]:
         yield "a column, which fewer main menus are", -0.2
         yield "too wide for a column of labels", -2 * _ramp(width, 280, 500)
         yield "the headings of blocks of text", -4 * _ramp(sum(text > 0 for _, text in besides) / count, 0.15, 0.6)
+        holders = (page.document.parents[entry.node] for entry in shape.entries if not entry.live)
+        titles = sum(page.document.tags[holder] in _HEADINGS for holder in holders)
+        yield "titles rather than links", -3 * _ramp(titles / count, 0.5, 0.9) * ("menu" not in place.near)
         yield "one of several lists side by side", -2.5 * page.has_list_beside(shape)
         yield "in the midst of the content", -3.5 * _ramp(min(before, after), 0, 3)
         yield "on the far side of the content", -2.0 * (before > 0 and after == 0)

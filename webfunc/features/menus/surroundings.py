@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from statistics import median_low
 from typing import NamedTuple
 
@@ -72,6 +72,12 @@ class Surroundings:
         """Whether no more than a logo and a skip link lie before it, and more of the page after it."""
         before = bisect_left(self._entries, shape.entries[0])
         return before <= _OPENING_ENTRIES and len(self._entries) > 2 * (before + len(shape.members))
+
+    def has_head(self, shape: Shape) -> bool:
+        """Whether the list item that holds it has a label before it. Some only wrap the list."""
+        around = islice(self.document.ancestors(shape.entries[0].node), 2 * _MAX_ANCESTORS)
+        item = next((node for node in around if node <= shape.node and self.document.tags[node] == "li"), 0)
+        return item == shape.node or bisect_left(self._entries, (item,)) < bisect_left(self._entries, shape.entries[0])
 
     def beside(self, entry: Entry, cell: int) -> tuple[int, int]:
         """How many other entries share an entry's cell, and how many characters of prose."""
