@@ -141,7 +141,7 @@ def test_learn_takes_effect_at_once_and_can_be_ignored_listed_and_removed(run, t
     assert (record["function"], record["kind"]) == ("brand", "faq")
     assert all("your correction" in reason for reason in record["reasons"])
     untaught = classified(run, *neighbour, "--ignore-corrections")
-    assert untaught["kind"] != "faq"
+    assert untaught["function"] != "brand"
 
     (tmp_path / "labels.csv").write_text(f"url,kind\n{server.url}help/b,faq\n")
     report = json.loads(run("evaluate", "labels.csv", "--pages", 0, "--format", "json").out)

@@ -45,6 +45,7 @@ LATE = {
     "/meta-redirect": "<meta http-equiv=refresh content='5; url=/arrived'>You will be taken there",
     "/script-redirect": "<script>location = '/script-redirect-2'</script>",
     "/late-redirect": page("<script>setTimeout(() => location.replace('/timer-then-fetch'), 1000)</script>"),
+    "/redirect-to-slow": page("<script>setTimeout(() => location = '/slower', 100)</script>"),
 }
 PARTS = {
     "/now": NEWS,

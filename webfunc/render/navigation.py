@@ -52,6 +52,7 @@ class Navigation:
         self.headers: dict[str, str] = {}
         self.documents = 0  # how many the main frame has shown
         self.parsed = False  # whether the current one has reached DOMContentLoaded
+        self.is_leaving = False  # whether the next one has been asked for, and has not come yet
         self.fault: VisitFault | None = None
         self.bad_certificate = False
         self._source = source
@@ -104,7 +105,7 @@ class Navigation:
         frame = event["frame"]
         if frame["id"] == self.tab.frame_id and (self.documents or frame["url"].startswith("http")):
             self.documents += 1
-            self.parsed = False
+            self.parsed = self.is_leaving = False
             self.wake()
 
     def _on_parsed(self, _: Message) -> None:
@@ -114,6 +115,7 @@ class Navigation:
     def _on_request(self, event: Message) -> None:
         request_id, url = event["requestId"], event["request"]["url"]
         is_main = event["resourceType"] == "Document" and event["frameId"] == self.tab.frame_id
+        self.is_leaving |= is_main
         try:
             if event["resourceType"] == "Media" or (not is_main and _players().match(url)):
                 self.tab.tell("Fetch.failRequest", requestId=request_id, errorReason="Aborted")

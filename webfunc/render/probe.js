@@ -25,5 +25,6 @@ function probe({ loading, thin }) {
   }
   waits ||= [...select(document, "[aria-busy=true]")].some(shown);
   const canChange = select(document, "script:not([type*=json]), [onload], iframe, frame, meta[http-equiv=refresh i]").length > 0;
-  return { thin: length < thin, loading: waits, canChange };
+  const parsedAt = performance.getEntriesByType("navigation")[0]?.domContentLoadedEventStart ?? 0;
+  return { thin: length < thin, loading: waits, canChange, age: (performance.now() - parsedAt) / 1000 };
 }

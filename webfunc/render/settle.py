@@ -112,7 +112,15 @@ class Settler:
         extra_time, idle_since = limits.EXTRA_PAGE_TIME, waited()
         while not moved_on():
             look = await self.run("probe.js", {"loading": _loading_words(), "thin": limits.THIN_TEXT})
-            if not look["canChange"] or not (look["thin"] or look["loading"]) or waited() > patience:
+            if navigation.is_leaving and await navigation.until(moved_on, patience - waited()):
+                return
+            if not look["canChange"] or waited() > patience:
+                return
+            # What the page before a redirect left of its budget runs out in this one, and stops the clock early.
+            if document > 1 and look["age"] < limits.PAGE_TIME - _STEP and waited() < 2 * limits.REQUEST_PATIENCE:
+                await spend(limits.PAGE_TIME - max(look["age"], 0), _STEP)
+                continue
+            if not (look["thin"] or look["loading"]):
                 return
             if not await spend(extra_time or _STEP, _STEP):
                 if not look["thin"] and waited() > 2 * limits.REQUEST_PATIENCE:

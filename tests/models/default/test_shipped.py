@@ -38,7 +38,7 @@ def test_there_are_two_to_four_reasons_and_what_they_quote_is_on_the_site(target
     texts = [target["url"], *(text for dom in doms for text in dom.texts)]
     texts += [value for dom in doms for attrs in dom.attrs for value in attrs.values()]
     site = re.sub(r"\W", "", fold(" ".join(texts)))
-    quotes = [quote for reason in reasons for quote in re.findall(r'"(.+?)"', reason)]
+    quotes = [part for reason in reasons for quote in re.findall(r'"(.+?)"', reason) for part in quote.split(",")]
     assert [quote for quote in quotes if re.sub(r"\W", "", fold(quote)) not in site] == []
 
 

@@ -23,6 +23,8 @@ _CANDIDATE_WORDS = 25
 _MIN_RARITY = 2.0  # a word on over a third of all sites tells a reader nothing
 _MIN_LETTERS = 4
 _READABLE = ("title", "heading", "subheadings", "menu", "links", "text", "banner")
+# Signals that count, but that most sites have, so they are told last.
+_COMMONPLACE = {"function": ("about_contact", "home", "own_name.first")}
 _NO_WORDS = [list(BLOCKS).index(block) for block in ("pairs", "letters")]
 
 
@@ -41,7 +43,9 @@ def explain(profile: Profile, reading: Reading, field: str, chosen: int) -> Expl
     wording = float(term_shares.sum() + point_shares[len(reading.scorer.encoder.signals) :].sum())
     words = _word_clues(profile, reading, term_shares)
     ranked = sorted([*told, *words], key=lambda clue: -clue.weight)
-    best = [clue for clue in ranked[:MAX_REASONS] if clue.weight > 0]
+    commonplace = {says for name, _, says in profile.signals if name in _COMMONPLACE.get(field, ())}
+    speaking = sorted((clue for clue in ranked if clue.weight > 0), key=lambda clue: clue.text in commonplace)
+    best = speaking[:MAX_REASONS]
     reasons = [clue.text for at, clue in enumerate(best) if at < 2 or clue.weight >= _MIN_SHARE * best[0].weight]
     rest = [
         Clue("the rest of the wording", wording - sum(clue.weight for clue in words)),

@@ -16,6 +16,8 @@ from webfunc.models.default.profile import TOPICS, Digest
 
 SHARPNESS = 0.45  # of the kernel; two random pages are at a squared distance of about 3.4
 _BYTE_RANGE = 127
+_STEPS = 4
+_WAY = np.array([*((np.arange(_STEPS) + 0.5) / _STEPS), 1], np.float32)[:, None]  # each step's middle, then the end
 
 
 class Packed(NamedTuple):
@@ -95,7 +97,9 @@ class Reading:
         self.terms = scorer.encoder.terms(digest)
         self._point = point = scorer.encoder.point(digest)
         points, lengths = scorer.points
-        self._likeness = np.exp(-SHARPNESS * (lengths + point @ point - 2 * _times(points, point)))
+        # Row by row, the likeness to each training page on the way from a page that shows nothing to this one.
+        distances = lengths + _WAY**2 * (point @ point) - 2 * _WAY * _times(points, point)
+        *self._on_the_way, self._likeness = np.exp(-SHARPNESS * distances)
 
     def logits(self, field: str) -> np.ndarray:
         head = self.scorer.heads[field]
@@ -105,12 +109,13 @@ class Reading:
     def shares(self, field: str, contrast: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """What each known term, and each number of the point, adds to `logits @ contrast`.
 
-        Exact for the terms. For the point it is the slope times the value: to first order, what it adds.
+        For the point these are integrated gradients. The slope at the page alone would blame a cue for being strong.
         """
         head = self.scorer.heads[field]
         mix = (head.calibration @ contrast).astype(np.float32)
-        pulls = self._likeness * (head.page_weights @ mix)
-        slope = 2 * SHARPNESS * (_times(self.scorer.points[0].T, pulls) - pulls.sum() * self._point)
+        pulls = np.stack(self._on_the_way) * (head.page_weights @ mix) / _STEPS
+        towards = _times(self.scorer.points[0].T, pulls.sum(axis=0))
+        slope = 2 * SHARPNESS * (towards - (pulls * _WAY[:-1]).sum() * self._point)
         return self.terms.values * (head.term_weights.rows(self.terms.rows) @ mix), slope * self._point
 
 

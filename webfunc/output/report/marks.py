@@ -50,8 +50,8 @@ def marks_of(page: PageEvidence) -> list[Mark]:
         MINOR_LIST: [_items_box(document, items) for items in minor[:_MAX_MARKS]],
         ADDRESS: [_address_box(document, address) for address in page.addresses[:_MAX_MARKS]],
         SIDE_MENU: [menus.side.box] if menus.side else [],
-        MENU_ITEM: [text_box(document, item.node) for item in menus.main.items] if menus.main else [],
         MAIN_MENU: [menus.main.box] if menus.main else [],
+        MENU_ITEM: [text_box(document, item.node) for item in menus.main.items] if menus.main else [],
     }
     marks = [Mark(sort, padded(box, sort.padding)) for sort, found in boxes.items() for box in found if box]
     return list(dict.fromkeys([*_nested_marks(page), *marks]))
