@@ -34,6 +34,12 @@ LATE = {
     ),
     "/lazy-module": page(f"{APP}<script>import('/chunk.js')</script>"),
     "/animation-frames": f"{APP}<script>let n = 0; (function f() {{ n++ < 5 ? requestAnimationFrame(f) : {fetching('/now')} }})()</script>",
+    "/once-in-view": page(
+        f"{APP}<script>new IntersectionObserver(([seen]) => seen.isIntersecting && setTimeout(() => {fetching('/now')}, 1000)).observe(app)</script>"
+    ),
+    "/once-on-show": page(
+        f"{APP}<script>(function f() {{ document.hidden ? document.onvisibilitychange = f : {fetching('/now')} }})()</script>"
+    ),
     "/worker": f"{APP}<script>new Worker('/worker.js').onmessage = () => {fetching('/now')}</script>",
     "/long-poll": page(f"{APP}<script>fetch('/never'); setTimeout(() => {fetching('/now')}, 1500)</script>"),
     "/ticks": page(NEWS + f"{APP}<script>setInterval(() => app.textContent = Date.now(), 5)</script>"),

@@ -56,9 +56,9 @@ class Browser:
         context = (await self._ask("Target.createBrowserContext", **route))["browserContextId"]
         width, height = limits.VIEWPORT
         self._tell("Browser.setDownloadBehavior", behavior="deny", browserContextId=context)
-        created = await self._ask(
-            "Target.createTarget", url="about:blank", browserContextId=context, width=width, height=height
-        )
+        # A page on show is laid out and painted again and again while it loads. The settler shows it once it is parsed.
+        window = {"newWindow": True, "width": width, "height": height, "windowState": "minimized"}
+        created = await self._ask("Target.createTarget", url="about:blank", browserContextId=context, **window)
         session = (await self._ask("Target.attachToTarget", targetId=created["targetId"], flatten=False))["sessionId"]
         tab = Tab(
             created["targetId"], lambda text: self._tell("Target.sendMessageToTarget", sessionId=session, message=text)

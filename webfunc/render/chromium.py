@@ -13,6 +13,8 @@ _SHELL_COMMANDS = ("chromium-headless-shell", "chrome-headless-shell", "headless
 _FULL_COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge")
 _SHELL_DOWNLOADS = ("chromium_headless_shell-*/*/*headless?shell", "chromium_headless_shell-*/*/*headless?shell.exe")
 _FULL_DOWNLOADS = ("chromium-*/*/chrome", "chromium-*/*/chrome.exe", "chromium-*/*/*.app/Contents/MacOS/*")
+# Playwright's own --blink-settings, which ours replaces. Without them a page may take us for a touch screen.
+_HAS_MOUSE = "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"
 _MAC_APPS = ("Google Chrome", "Chromium", "Microsoft Edge")
 _WINDOWS_PROGRAMS = (
     "Google/Chrome/Application/chrome.exe",
@@ -79,5 +81,5 @@ def switches(pictures: bool) -> list[str]:
         "--disable-gpu",
         "--disable-software-rasterizer",
         "--autoplay-policy=user-gesture-required",
-        *([] if pictures else ["--blink-settings=imagesEnabled=false", "--disable-remote-fonts"]),
+        *([] if pictures else [f"--blink-settings=imagesEnabled=false,{_HAS_MOUSE}", "--disable-remote-fonts"]),
     ]

@@ -18,6 +18,7 @@ from webfunc.render.tab import ProtocolError, Tab
 from webfunc.snapshot import Page
 
 _PHOTO_TIMEOUT = 20.0
+_UNWATCHED_SCALE = 0.05  # of the pixels that are painted; the layout, and what scripts see, stay at full size
 
 
 class LeadsNowhere(Exception):
@@ -45,13 +46,7 @@ async def render_page(
 async def _render(
     tab: Tab, url: str, source: Recording | GuardProxy, deadline: Deadline, user_agent: str | None
 ) -> Page:
-    width, height = limits.VIEWPORT
-    tab.tell(
-        "Emulation.setDeviceMetricsOverride",
-        **{"width": width, "height": height, "screenWidth": width, "screenHeight": height},
-        deviceScaleFactor=1,
-        mobile=False,
-    )
+    _set_screen(tab, _UNWATCHED_SCALE)
     if user_agent:
         tab.tell("Emulation.setUserAgentOverride", userAgent=user_agent)
     navigation = Navigation(tab, source)
@@ -92,6 +87,12 @@ async def _render(
     )
 
 
+def _set_screen(tab: Tab, scale: float) -> None:
+    width, height = limits.VIEWPORT
+    size = {"width": width, "height": height, "screenWidth": width, "screenHeight": height}
+    tab.tell("Emulation.setDeviceMetricsOverride", **size, deviceScaleFactor=1, mobile=False, scale=scale)
+
+
 async def photograph(tab: Tab, page: Page) -> bytes | None:
     """The page as it was captured. Unlike Playwright's own screenshot, this doesn't wait for fonts."""
     if page.size is None:
@@ -108,6 +109,7 @@ async def photograph(tab: Tab, page: Page) -> bytes | None:
             world = (await tab.ask("Page.createIsolatedWorld", frameId=tab.frame_id))["executionContextId"]
             await tab.ask("Runtime.callFunctionOn", functionDeclaration=script("pose.js"), executionContextId=world)
             tab.tell("Emulation.setScriptExecutionDisabled", value=True)
+            _set_screen(tab, 1)
             tab.tell("Emulation.setVirtualTimePolicy", policy="advance")
             shot = await tab.ask("Page.captureScreenshot", format="png", clip=clip, captureBeyondViewport=True)
             return base64.b64decode(shot["data"])

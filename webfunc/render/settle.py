@@ -6,6 +6,7 @@ So a timer that fills the page after two seconds costs nothing, and one that tic
 
 import asyncio
 import time
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -77,6 +78,7 @@ class Settler:
             executionContextId=self._worlds[key],
             arguments=[{"value": options}],
             returnByValue=True,
+            awaitPromise=True,
         )
         if "exceptionDetails" in reply:
             raise ProtocolError(str(reply["exceptionDetails"]))
@@ -105,6 +107,9 @@ class Settler:
         await self._await_parsing(document, patience * 0.7)
         if moved_on():
             return
+        self._tab.tell("Emulation.setFocusEmulationEnabled", enabled=True)  # which also puts the page on show
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.run("frame.js", {}), min(limits.IDLE_PATIENCE, patience / 8))
         if not await spend(limits.PAGE_TIME, min(limits.REQUEST_PATIENCE, patience / 2)):
             # A request that never ends must not hold back the timers.
             self._grant(limits.PAGE_TIME, "advance")

@@ -6,6 +6,8 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+import msgspec
+
 Message = dict[str, Any]
 
 
@@ -30,7 +32,7 @@ class Tab:
     def tell(self, method: str, **params: Any) -> int:
         """Sends a command without waiting for its reply. Commands are carried out in order."""
         number = next(self._ids)
-        self._post(json.dumps({"id": number, "method": method, "params": params}))
+        self._post(msgspec.json.encode({"id": number, "method": method, "params": params}).decode())
         return number
 
     async def ask(self, method: str, **params: Any) -> Message:
