@@ -12,6 +12,7 @@ from typing import IO, Any
 import msgspec
 
 from webfunc.batch.runner import ThreadRunner
+from webfunc.collector import collect_seldom
 from webfunc.errors import WebfuncError
 from webfunc.job import Job, Outcome
 
@@ -42,6 +43,7 @@ unpack_outcomes = msgspec.msgpack.Decoder(list[Outcome]).decode
 
 
 def main() -> None:
+    collect_seldom()
     # Private copies of the pipes: a browser that inherited them would hide this process's death from its parent.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)

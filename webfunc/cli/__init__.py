@@ -8,6 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from webfunc.collector import collect_seldom
 from webfunc.errors import InputError, WebfuncError
 from webfunc.output.terminal import safe
 
@@ -40,6 +41,7 @@ def _webfunc(
 
 
 def main() -> None:
+    collect_seldom()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as tidily as on Ctrl-C
     try:
         sys.exit(app(prog_name="webfunc", standalone_mode=False))

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,6 +8,8 @@ from tests.models.labelled import page, topic_examples, topic_html, url_only
 from webfunc.errors import InputError
 from webfunc.models.base import Example
 from webfunc.models.default import DefaultModel, fitting
+from webfunc.models.default.profile import page_profile
+from webfunc.models.default.scorer import Reading
 
 WORDS = "amber basalt copper dolomite ember flint garnet hazel indigo jasper kelp lichen marble nettle onyx".split()  # noqa: SIM905
 
@@ -54,6 +57,15 @@ def test_a_large_table_is_fitted_in_parts(monkeypatch):
     monkeypatch.setattr(fitting, "MAX_PART", 10)
     model = DefaultModel().fit(topic_examples(each=12))
     assert [model.predict(page(topic_html(topic))).kind.name for topic in ("recipe", "review")] == ["recipe", "review"]
+
+
+def test_the_shares_add_up_to_what_the_page_changes():
+    scorer = DefaultModel().fit(topic_examples()).scorers["page"]
+    digest = page_profile(page(topic_html("recipe", "Our shop")).main, "https://new.example/").digest
+    nothing = replace(digest, keys=digest.keys[:0], blocks=digest.blocks[:0], meanings=0 * digest.meanings, signals={})
+    contrast, reading = np.array([1.0, -1.0]), Reading(scorer, digest)
+    change = (reading.logits("kind") - Reading(scorer, nothing).logits("kind")) @ contrast
+    assert sum(map(np.sum, reading.shares("kind", contrast))) == pytest.approx(change, rel=0.02)
 
 
 def test_the_closed_form_equals_refitting_without_each_site():

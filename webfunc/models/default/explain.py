@@ -38,10 +38,10 @@ def explain(profile: Profile, reading: Reading, field: str, chosen: int) -> Expl
     others = np.arange(len(logits := reading.logits(field))) != chosen
     contrast = np.ones(len(logits))
     contrast[others] = -(probabilities(logits[others]) + 1 / others.sum()) / 2
-    term_shares, point_shares = reading.shares(field, contrast)
-    told, untold = _signal_clues(profile, reading, point_shares)
-    wording = float(term_shares.sum() + point_shares[len(reading.scorer.encoder.signals) :].sum())
-    words = _word_clues(profile, reading, term_shares)
+    shares = reading.shares(field, contrast)
+    told, untold = _signal_clues(profile, reading, shares.signals)
+    wording = float(shares.terms.sum()) + shares.meanings
+    words = _word_clues(profile, reading, shares.terms)
     ranked = sorted([*told, *words], key=lambda clue: -clue.weight)
     commonplace = {says for name, _, says in profile.signals if name in _COMMONPLACE.get(field, ())}
     speaking = sorted((clue for clue in ranked if clue.weight > 0), key=lambda clue: clue.text in commonplace)

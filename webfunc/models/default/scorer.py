@@ -31,8 +31,8 @@ class Packed(NamedTuple):
         steps = (np.abs(matrix).max(axis=0, initial=1e-9) / _BYTE_RANGE).astype(np.float32)
         return cls(np.rint(matrix / steps).astype(np.int8), steps)
 
-    def rows(self, rows: np.ndarray | slice = np.s_[:]) -> np.ndarray:
-        return self.codes[rows] * self.steps
+    def rows(self, rows: np.ndarray | None = None) -> np.ndarray:
+        return (self.codes if rows is None else self.codes.take(rows, axis=0)) * self.steps
 
 
 @dataclass(frozen=True)
@@ -53,10 +53,10 @@ class Scorer:
     heads: dict[str, Head]
 
     @cached_property
-    def points(self) -> tuple[np.ndarray, np.ndarray]:
-        """The training pages' points, and their squared lengths."""
-        points = self.pages.rows()
-        return points, np.einsum("ij,ij->i", points, points)
+    def columns(self) -> tuple[np.ndarray, np.ndarray]:
+        """The training pages' points, with a row for each of their numbers, and their squared lengths."""
+        columns = np.ascontiguousarray(self.pages.codes.T) * self.pages.steps[:, None]
+        return columns, np.einsum("ij,ij->j", columns, columns)
 
     def state(self) -> dict[str, Any]:
         heads = {field: _as_dict(head) for field, head in self.heads.items()}
@@ -88,6 +88,12 @@ class Scorer:
         return cls(encoder, pages, heads)
 
 
+class Shares(NamedTuple):
+    terms: np.ndarray  # for each known term
+    signals: np.ndarray  # for each of the encoder's
+    meanings: float
+
+
 class Reading:
     """What a scorer makes of one page."""
 
@@ -95,28 +101,40 @@ class Reading:
         self.scorer = scorer
         self.digest = digest
         self.terms = scorer.encoder.terms(digest)
-        self._point = point = scorer.encoder.point(digest)
-        points, lengths = scorer.points
+        point, count = scorer.encoder.point(digest), len(scorer.encoder.signals)
+        columns, lengths = scorer.columns
+        # A page has few of the signals, and reading the other columns would take most of the time.
+        self._present = np.flatnonzero(point[:count])
+        self._signals, self._meanings = point[self._present], point[count:]
+        self._columns = columns.take(self._present, axis=0)
+        self._by_meanings = _times(columns[count:].T, self._meanings)
+        overlaps = _times(self._columns.T, self._signals) + self._by_meanings
         # Row by row, the likeness to each training page on the way from a page that shows nothing to this one.
-        distances = lengths + _WAY**2 * (point @ point) - 2 * _WAY * _times(points, point)
-        *self._on_the_way, self._likeness = np.exp(-SHARPNESS * distances)
+        likeness = np.exp(-SHARPNESS * (lengths + _WAY**2 * (point @ point) - 2 * _WAY * overlaps))
+        self._on_the_way = likeness[:-1]
+        self._weights = {field: head.term_weights.rows(self.terms.rows) for field, head in scorer.heads.items()}
+        self._scores = {
+            field: self.terms.values @ self._weights[field] + likeness[-1] @ head.page_weights
+            for field, head in scorer.heads.items()
+        }
 
     def logits(self, field: str) -> np.ndarray:
         head = self.scorer.heads[field]
-        scores = self.terms.values @ head.term_weights.rows(self.terms.rows) + self._likeness @ head.page_weights
-        return (scores @ head.calibration + head.offsets).astype(np.float64)
+        return (self._scores[field] @ head.calibration + head.offsets).astype(np.float64)
 
-    def shares(self, field: str, contrast: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """What each known term, and each number of the point, adds to `logits @ contrast`.
+    def shares(self, field: str, contrast: np.ndarray) -> Shares:
+        """What each part of the page adds to `logits @ contrast`.
 
         For the point these are integrated gradients. The slope at the page alone would blame a cue for being strong.
         """
         head = self.scorer.heads[field]
         mix = (head.calibration @ contrast).astype(np.float32)
-        pulls = np.stack(self._on_the_way) * (head.page_weights @ mix) / _STEPS
-        towards = _times(self.scorer.points[0].T, pulls.sum(axis=0))
-        slope = 2 * SHARPNESS * (towards - (pulls * _WAY[:-1]).sum() * self._point)
-        return self.terms.values * (head.term_weights.rows(self.terms.rows) @ mix), slope * self._point
+        stepwise = self._on_the_way * (head.page_weights @ mix) * (2 * SHARPNESS / _STEPS)
+        pulls, drag = stepwise.sum(axis=0), (stepwise * _WAY[:-1]).sum()
+        signals = np.zeros(len(self.scorer.encoder.signals))
+        signals[self._present] = (_times(self._columns, pulls) - drag * self._signals) * self._signals
+        by_meanings = self._by_meanings @ pulls - drag * (self._meanings @ self._meanings)
+        return Shares(self.terms.values * (self._weights[field] @ mix), signals, float(by_meanings))
 
 
 def probabilities(logits: np.ndarray) -> np.ndarray:
