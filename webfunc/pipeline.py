@@ -34,6 +34,7 @@ from webfunc.urls import endpoint_of, has_scheme, host_of, spellings, tidy
 
 _RETRY_PAUSE = 0.5  # seconds, where the server names none
 _ROOM_FOR_RETRY = 2.0  # seconds that must be left after the pause
+_REHEARSED_PAGE = "<title>Bakery</title><a href=/>Home</a><p>14 Mill Lane, Portland, ME 04101. Tel. (207) 555-0142"
 _NO_SUCH_HOST = ("no_such_domain", "dns_failure")
 
 
@@ -57,6 +58,7 @@ class Pipeline:
         self._corrections = corrections
         self._model_file = model_file
         self._web = Web(settings)
+        self._rehearsal: asyncio.Future[None] | None = None
 
     async def __aenter__(self) -> Self:
         return self
@@ -104,7 +106,11 @@ class Pipeline:
             evidence = Evidence(Snapshot(input=job.input, url=url))
         else:
             trip = _Trip(self._web, job, self._reads_siblings)
+            if self._rehearsal is None and not job.snapshot_only:
+                self._rehearsal = asyncio.ensure_future(asyncio.to_thread(self._rehearse))
             evidence, memory = await trip.evidence(), trip.memory
+            if self._rehearsal:
+                await asyncio.shield(self._rehearsal)
         has_page = evidence.main is not None and failure_of(evidence) is None
         return Outcome(
             result=visit_record(evidence) if job.snapshot_only else self._judge.result(evidence),
@@ -112,6 +118,11 @@ class Pipeline:
             snapshot=snapshots.encode(evidence.snapshot) if job.snapshot_only else None,
             site_reading=memory.pack() if memory and job.keep_site_reading else None,
         )
+
+    def _rehearse(self) -> None:
+        """Loads the model and the word lists while the first visit waits for its browser or its server."""
+        url = "https://bakery.example/"
+        self._judge.result(Evidence(Snapshot(input=url, url=url, page=parse_page(_REHEARSED_PAGE, url))))
 
     def _is_settled_by(self, url: str, job: Job) -> bool:
         return not job.snapshot_only and decisive(url) is not None and self._judge.url_is_enough(url)

@@ -1,19 +1,20 @@
 """Learning from the user: what a correction covers, and how it changes a model's answer."""
 
 from dataclasses import replace
-from typing import cast, get_args
+from typing import TYPE_CHECKING, cast, get_args
 from weakref import WeakKeyDictionary
 
 from webfunc.corrections import WHOLE_SITE, Correction, Corrections, Field
 from webfunc.features.evidence import Evidence
 from webfunc.features.url import parse_url
 from webfunc.models.base import Label, Model, Prediction
-from webfunc.models.bayes import BayesModel
-from webfunc.models.naive_bayes import Bag
 from webfunc.models.store import load_model
 from webfunc.sites import is_shared_host, locate
 
-_taught: WeakKeyDictionary[BayesModel, tuple[str, BayesModel]] = WeakKeyDictionary()  # with the fingerprint
+if TYPE_CHECKING:  # numpy can load while the browser starts
+    from webfunc.models.bayes import BayesModel
+
+_taught: WeakKeyDictionary["BayesModel", tuple[str, "BayesModel"]] = WeakKeyDictionary()  # with the fingerprint
 
 
 def correction_for(evidence: Evidence, field: Field, label: str) -> Correction:
@@ -21,7 +22,7 @@ def correction_for(evidence: Evidence, field: Field, label: str) -> Correction:
     words = {}
     if field == "kind":
         page, prefix = url.key, next(iter(url.prefixes), None)
-        words = cast(BayesModel, load_model("bayes")).words(evidence)
+        words = cast("BayesModel", load_model("bayes")).words(evidence)
     elif is_shared_host(evidence.url) and evidence.site == locate(evidence.url).domain:
         page, prefix = url.key, f"{url.key}/"  # no tenant is named, and the host as a whole is nobody's site
     else:
@@ -34,8 +35,8 @@ def correction_for(evidence: Evidence, field: Field, label: str) -> Correction:
 def apply_corrections(model: Model, corrections: Corrections | None, evidence: Evidence) -> Prediction:
     if not corrections or not corrections.entries:
         return model.predict(evidence)
-    if isinstance(model, BayesModel):
-        model = _with_words(model, corrections)
+    if model.method == "bayes":
+        model = _with_words(cast("BayesModel", model), corrections)
     return overrule(model.predict(evidence), corrections, evidence, model.predicts)
 
 
@@ -77,7 +78,9 @@ def _label(correction: Correction) -> Label:
     return Label(correction.label, 1.0, [reason])
 
 
-def _with_words(model: BayesModel, corrections: Corrections) -> BayesModel:
+def _with_words(model: "BayesModel", corrections: Corrections) -> "BayesModel":
+    from webfunc.models.naive_bayes import Bag
+
     fingerprint, taught = _taught.get(model, ("", model))
     if fingerprint != corrections.fingerprint():
         lessons = [
