@@ -1,5 +1,6 @@
 """The `webfunc` command: its subcommands, and how a fault becomes one line and an exit code."""
 
+import io
 import os
 import signal
 import sys
@@ -42,6 +43,8 @@ def _webfunc(
 
 def main() -> None:
     collect_seldom()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a page's or a class name's letters
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as tidily as on Ctrl-C
     try:
         sys.exit(app(prog_name="webfunc", standalone_mode=False))

@@ -15,6 +15,7 @@ from webfunc.snapshot import Failure
 _MAX_REASONS = 4
 _MAX_FACTS = 50  # addresses or phones in a record; a spreadsheet's cell holds 32,767 characters
 _MAX_TITLE = 300
+_BY_URL = "the URL settles it, whatever the page says"
 _SERVICES = ("single", "brand", "directory")
 
 
@@ -58,9 +59,7 @@ class Judge:
         if decision is None:
             return None if failed else apply_corrections(self.model, self._corrections, evidence)
         kind = Label(decision.kind, decision.confidence) if decision.kind else None
-        if kind is None and not failed:
-            kind = self.model.predict(evidence).kind
-        by_url = Prediction("url", Label(decision.function, decision.confidence, [decision.reason]), kind)
+        by_url = Prediction("url", Label(decision.function, decision.confidence, [decision.reason, _BY_URL]), kind)
         return overrule(by_url, self._corrections, evidence, self.model.predicts) if self._corrections else by_url
 
     def result(self, evidence: Evidence) -> Result:
