@@ -133,22 +133,22 @@ def test_wrong_usage_gets_one_line(run, labels, arguments, message):
 
 
 def test_learn_takes_effect_at_once_and_can_be_ignored_listed_and_removed(run, tmp_path):
-    with Server({"/help/a": topic_html("poem")}) as server:
-        taught = run("learn", f"{server.url}help/a", "--kind", "FAQ", "--function", "brand", *SERVED)
+    with Server({"/shelf/a": topic_html("poem")}) as server:
+        taught = run("learn", f"{server.url}shelf/a", "--kind", "FAQ", "--function", "brand", *SERVED)
     assert "The words of the page" in taught.err
-    neighbour = (f"{server.url}help/b", "--pages", 0)
+    neighbour = (f"{server.url}shelf/b", "--pages", 0)
     record = classified(run, *neighbour)
     assert (record["function"], record["kind"]) == ("brand", "faq")
     assert all("your correction" in reason for reason in record["reasons"])
     untaught = classified(run, *neighbour, "--ignore-corrections")
-    assert untaught["function"] != "brand"
+    assert untaught["kind"] != "faq"
 
-    (tmp_path / "labels.csv").write_text(f"url,kind\n{server.url}help/b,faq\n")
+    (tmp_path / "labels.csv").write_text(f"url,kind\n{server.url}shelf/b,faq\n")
     report = json.loads(run("evaluate", "labels.csv", "--pages", 0, "--format", "json").out)
     assert report["kind"]["accuracy"] == 0
 
     assert len(run("learn", "--list").out.splitlines()) == 2
-    assert run("learn", f"{server.url}help/b", "--remove").err.count("Removed") == 2
+    assert run("learn", f"{server.url}shelf/b", "--remove").err.count("Removed") == 2
     assert classified(run, *neighbour) == untaught
 
 

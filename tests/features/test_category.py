@@ -86,3 +86,11 @@ def test_the_home_page_speaks_for_an_inner_page():
 def test_the_cues_name_real_categories():
     names = {category.sub or category.main for category in categories()}
     assert {*cues()["schema"], *cues()["hints"], *cues()["landmarks"].split(", ")} <= names
+
+
+def test_a_chains_home_page_corrects_a_listing_for_its_sideline():
+    def category(url):
+        return find_category(Evidence(snapshot_of("<title>Car rental at the airport</title>", url)))
+
+    assert category("https://www.avis.com/") == "Automotive / Car rental"
+    assert category("https://www.avis.com/offers") == "Automotive / Car dealership"

@@ -14,6 +14,8 @@ from webfunc.features.document import Document
 from webfunc.features.evidence import Evidence, PageEvidence
 from webfunc.features.known_sites import known_chain
 from webfunc.features.taxonomy import Category, categories, wider_category
+from webfunc.features.url import parse_url
+from webfunc.features.url_shape import is_home
 
 # The weight of each part's vote. A business's name or markup is enough alone; any other part needs a second.
 MARKUP = 4.0
@@ -37,8 +39,17 @@ PROSE_LENGTH = 60  # a shorter line is a label
 def find_category(evidence: Evidence) -> str | None:
     """Such as "Food and drink / Restaurant", or the main category alone where its sub-categories are level."""
     chain = known_chain(evidence.final_url)
-    if chain and chain.category:
-        return str(chain.category)
+    listed = chain.category if chain else None
+    if listed and not is_home(parse_url(evidence.final_url)):
+        return str(listed)
+    voted = _voted_category(evidence)
+    # A chain may be listed for a sideline, as a car hire firm is for selling its old cars. Its home page knows better.
+    is_sideline = listed and voted and voted.main == listed.main and voted.sub and voted != wider_category(listed)
+    found = voted if is_sideline or not listed else listed
+    return str(found) if found else None
+
+
+def _voted_category(evidence: Evidence) -> Category | None:
     scores: dict[Category, float] = defaultdict(float)
     mains: dict[Category, float] = defaultdict(float)
     for page in evidence.pages:
@@ -48,7 +59,7 @@ def find_category(evidence: Evidence) -> str | None:
     main = _clear_winner(mains)
     if main is None:
         return None
-    return str(_clear_winner(_with_narrowest({c: score for c, score in scores.items() if c.main == main.main})) or main)
+    return _clear_winner(_with_narrowest({c: score for c, score in scores.items() if c.main == main.main})) or main
 
 
 def _count(weight: float, named: list[Category], scores: dict[Category, float], mains: dict[Category, float]) -> None:

@@ -22,6 +22,7 @@ _MIN_UNACCENTED = 7
 _MIN_GLUED, _MIN_ENDING = 5, 4
 _MAX_GLUED, _MAX_LABELS = 30, 6  # letters of a label, and labels of a host, that are searched
 _FEW_CUES = 10  # keeps one cue on a bare page from counting as all of it
+_PROMINENT = ("head", "url", "chrome")
 # Zone: (the zones that are counted together, how a reason names it). Most telling first.
 _PLACES = {
     "title": ("head", "in the title"),
@@ -70,7 +71,8 @@ def cue_signals(zones: Zones) -> Iterator[Signal]:
     totals: dict[str, float] = defaultdict(float)
     for name, texts in found.items():
         cue, dot, group = name.partition(".")
-        yield Signal(name, log1p(len(texts)), examples[cue])
+        is_lone = len(found[cue]) == 1 and not any(f"{cue}.{place}" in found for place in _PROMINENT)
+        yield Signal(name, log1p(len(texts)), examples[cue], faint=is_lone and not dot)
         totals[f"{_lexicon().families[cue]}{dot}{group}"] += len(texts)
     everything = sum(len(found[cue]) for cue in examples) + _FEW_CUES
     for cue, example in examples.items():

@@ -55,7 +55,7 @@ def test_addresses_make_no_chain_of_what_is_no_local_business(name, function):
 
 
 def test_a_very_large_site_is_less_surely_a_single_business():
-    visit = alone("single")
+    visit = alone("arabic")
     large = replace(visit, site_size=SiteSize(200_000, exact=False))
     assert function_of(large).confidence < function_of(visit).confidence
 

@@ -23,8 +23,11 @@ _CANDIDATE_WORDS = 25
 _MIN_RARITY = 2.0  # a word on over a third of all sites tells a reader nothing
 _MIN_LETTERS = 4
 _READABLE = ("title", "heading", "subheadings", "menu", "links", "text", "banner")
-# Signals that count, but that most sites have, so they are told last.
-_COMMONPLACE = {"function": ("about_contact", "home", "own_name.first")}
+# Topics that count, but that are on every sort of site, so they are told last.
+_COMMONPLACE = {
+    "function": ("about_contact", "home", "own_name", "sign_in", "index", "faq_name", "blog", "questions", "prose",
+                 "cards", "pictures", "subheadings", "dates", "quotes"),
+}  # fmt: skip
 _NO_WORDS = [list(BLOCKS).index(block) for block in ("pairs", "letters")]
 
 
@@ -43,7 +46,8 @@ def explain(profile: Profile, reading: Reading, field: str, chosen: int) -> Expl
     wording = float(shares.terms.sum()) + shares.meanings
     words = _word_clues(profile, reading, shares.terms)
     ranked = sorted([*told, *words], key=lambda clue: -clue.weight)
-    commonplace = {says for name, _, says in profile.signals if name in _COMMONPLACE.get(field, ())}
+    topics = _COMMONPLACE.get(field, ())
+    commonplace = {each.says for each in profile.signals if each.faint or each.name.partition(".")[0] in topics}
     speaking = sorted((clue for clue in ranked if clue.weight > 0), key=lambda clue: clue.text in commonplace)
     best = speaking[:MAX_REASONS]
     reasons = [clue.text for at, clue in enumerate(best) if at < 2 or clue.weight >= _MIN_SHARE * best[0].weight]
@@ -61,7 +65,7 @@ def _signal_clues(profile: Profile, reading: Reading, shares: np.ndarray) -> tup
     columns, values = reading.scorer.encoder.columns, shares.tolist()
     weights: dict[str, float] = defaultdict(float)
     texts: dict[str, str] = {}
-    for name, _, says in profile.signals:
+    for name, _, says, _ in profile.signals:
         topic = name.partition(".")[0]
         if name in columns:
             weights[topic] += values[columns[name]]
