@@ -16,7 +16,7 @@ if [ ! -e "$stamp" ] || [ "$root/pyproject.toml" -nt "$stamp" ] || [ "$root/cons
         "$python" -m venv "$venv" >&2
     fi
     echo "Installing webfunc into $venv" >&2
-    if ! log=$("$venv/bin/pip" install --quiet -c "$root/constraints.txt" -e "$root${extras:+[$extras]}" 2>&1); then
+    if ! log=$("$venv/bin/pip" install --quiet --no-compile -c "$root/constraints.txt" -e "$root${extras:+[$extras]}" 2>&1); then
         echo "$log" >&2
         exit 1
     fi
