@@ -71,8 +71,8 @@ def cue_signals(zones: Zones) -> Iterator[Signal]:
     totals: dict[str, float] = defaultdict(float)
     for name, texts in found.items():
         cue, dot, group = name.partition(".")
-        is_lone = len(found[cue]) == 1 and not any(f"{cue}.{place}" in found for place in _PROMINENT)
-        yield Signal(name, log1p(len(texts)), examples[cue], faint=is_lone and not dot)
+        is_lone = not dot and len(texts) == 1 and not any(f"{cue}.{place}" in found for place in _PROMINENT)
+        yield Signal(name, log1p(len(texts)), examples[cue], faint=is_lone)
         totals[f"{_lexicon().families[cue]}{dot}{group}"] += len(texts)
     everything = sum(len(found[cue]) for cue in examples) + _FEW_CUES
     for cue, example in examples.items():

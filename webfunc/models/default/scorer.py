@@ -31,8 +31,8 @@ class Packed(NamedTuple):
         steps = (np.abs(matrix).max(axis=0, initial=1e-9) / _BYTE_RANGE).astype(np.float32)
         return cls(np.rint(matrix / steps).astype(np.int8), steps)
 
-    def rows(self, rows: np.ndarray | None = None) -> np.ndarray:
-        return (self.codes if rows is None else self.codes.take(rows, axis=0)) * self.steps
+    def rows(self, rows: np.ndarray) -> np.ndarray:
+        return self.codes.take(rows, axis=0) * self.steps
 
 
 @dataclass(frozen=True)
