@@ -200,8 +200,8 @@ def _resolved(base: str, reference: str) -> str:
 
 
 def _refresh_target(page: Page) -> str | None:
-    metas = (attrs.get("content", "") for attrs in page.dom.attrs if attrs.get("http-equiv", "").lower() == "refresh")
-    refresh = _REFRESH.match(page.headers.get("refresh") or next(metas, ""))
+    metas = [attrs for attrs in page.dom.attrs if "http-equiv" in attrs and attrs["http-equiv"].lower() == "refresh"]
+    refresh = _REFRESH.match(page.headers.get("refresh") or (metas[0].get("content", "") if metas else ""))
     if not refresh or int(refresh[1]) > (_MAX_REFRESH_DELAY if _is_thin(page) else limits.PAGE_TIME):
         return None
     target = _resolved(page.url, refresh[2])

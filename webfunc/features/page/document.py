@@ -48,6 +48,7 @@ class Document:
         self.tags, self.parents, self.texts, self.attrs = dom.tags, dom.parents, dom.texts, dom.attrs
         self.boxes, self.flags = dom.boxes, dom.flags
         self.ends = _subtree_ends(dom.parents)  # a node's descendants are range(node + 1, ends[node])
+        self._by_attribute = _nodes_by_attribute(dom.attrs)
         self.consent_banners = consent_banners(dom, self.ends)
         self.ignored = bytearray(len(dom.tags))  # 1 inside a consent banner
         for banner in self.consent_banners:
@@ -66,9 +67,9 @@ class Document:
 
     def by_attribute(self, *names: str) -> list[int]:
         """Nodes with any of these attributes, in document order, those in consent banners included."""
-        attrs = self.attrs
-        present = self._attribute_names.intersection(names)
-        return sorted({node for name in present for node in self._with_attributes if name in attrs[node]})
+        if len(names) == 1:
+            return self._by_attribute.get(names[0], [])
+        return sorted(set[int]().union(*[self._by_attribute.get(name, ()) for name in names]))
 
     def within(self, node: int, tag: str, most: int | None = None) -> list[int]:
         """The nodes with this tag in a node's subtree, itself included."""
@@ -90,7 +91,9 @@ class Document:
     def text(self, node: int, most: int | None = None) -> str:
         """A subtree's text. On nodes that may nest, pass `most` (text nodes) to keep the work linear."""
         end = self.ends[node]
-        if end - node <= (most or 0) and self.ignored.find(1, node, end) < 0:  # as with most links and headings
+        if end == node + 2 and not self.ignored[node]:  # as with most links and headings
+            return self.texts[node + 1]
+        if end - node <= (most or 0) and self.ignored.find(1, node, end) < 0:
             return " ".join(filter(None, self.texts[node:end]))
         return " ".join([self.texts[piece] for piece in self.within(node, TEXT, most)])
 
@@ -115,11 +118,9 @@ class Document:
 
     @cached_property
     def links(self) -> list[Link]:
-        return [
-            Link(node, self.attrs[node]["href"], self.label(node))
-            for node in self.by_tag("a", "area")
-            if "href" in self.attrs[node]
-        ]
+        attrs = self.attrs
+        nodes = [node for node in self.by_tag("a", "area") if "href" in attrs[node]]
+        return [Link(node, attrs[node]["href"], self.label(node)) for node in nodes]
 
     def label(self, node: int) -> str:
         """What a link or a button is called."""
@@ -194,17 +195,17 @@ class Document:
         return declared_types(self.json_ld, (self.attrs[node] for node in self.by_attribute("itemtype")))
 
     @cached_property
-    def _with_attributes(self) -> list[int]:
-        return list(compress(range(len(self.attrs)), self.attrs))
-
-    @cached_property
-    def _attribute_names(self) -> set[str]:
-        return set[str]().union(*filter(None, self.attrs))
-
-    @cached_property
     def _base_url(self) -> str:
         hrefs = (self.attrs[node]["href"] for node in self.by_tag("base") if "href" in self.attrs[node])
         return urljoin(self.url, next(hrefs, ""))
+
+
+def _nodes_by_attribute(attrs: list[dict[str, str]]) -> dict[str, list[int]]:
+    nodes: dict[str, list[int]] = defaultdict(list)
+    for node in compress(range(len(attrs)), attrs):
+        for name in attrs[node]:
+            nodes[name].append(node)
+    return nodes
 
 
 def _subtree_ends(parents: list[int]) -> list[int]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeVar
 
 from webfunc.features.page.document import Document, Line, Link
@@ -93,8 +93,8 @@ class Outline:
     @cached_property
     def class_names(self) -> Counter[str]:
         """How often each class attribute occurs in the content."""
-        parts = self.parts
-        names = Counter([a["class"] for node, a in enumerate(self.document.attrs) if "class" in a and not parts[node]])
+        parts, attrs = self.parts, self.document.attrs
+        names = Counter([attrs[node]["class"] for node in self.document.by_attribute("class") if not parts[node]])
         return Counter(dict(names.most_common(_MAX_CLASS_NAMES))) if len(names) > _MAX_CLASS_NAMES else names
 
     def headings(self, *tags: str, most: int = 150) -> list[str]:
@@ -110,7 +110,10 @@ def both_ends(items: list[T], most: int) -> list[T]:
 
 
 def _named_part(attrs: dict[str, str]) -> int:
-    if not attrs:
-        return CONTENT
-    named = _CHROME_NAME.search(f" {attrs.get('id', '')} {attrs.get('class', '')} {attrs.get('role', '')}".lower())
+    return _part_called(attrs.get("id", ""), attrs.get("class", ""), attrs.get("role", "")) if attrs else CONTENT
+
+
+@lru_cache(maxsize=1024)  # most class names repeat
+def _part_called(identifier: str, classes: str, role: str) -> int:
+    named = _CHROME_NAME.search(f" {identifier} {classes} {role}".lower())
     return CONTENT if not named else FOOTER if named[1] else HEADER

@@ -10,7 +10,7 @@ BREAK = "\n"  # a term of its own, so that no phrase runs from one line or link 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, kana and Han
 _VOWEL_SIGNS = "\u0900-\u0963\u0981-\u0dff"  # Indic marks, which \w leaves out
 _TERM = re.compile(f"[^\\W\\d_]+(?:[{_VOWEL_SIGNS}]+[^\\W\\d_]*)*|{BREAK}")
-_ASCII_TERM = re.compile(f"[a-z]+|{BREAK}")
+_ASCII_TERM_BYTES = bytes(byte if bytes([byte]).islower() or chr(byte) == BREAK else ord(" ") for byte in range(256))
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}][{_UNSPACED}]*")  # `re` scans for a first class fast, but not under a +
 _PUNCTUATION = "’‘“”–—…·•©®™€£«»›→"  # all that keeps most English pages from being ASCII
 
@@ -21,14 +21,15 @@ def terms_of(text: str) -> list[str]:
     if not text.isascii():
         for mark in _PUNCTUATION:
             text = text.replace(mark, " ")
-    if text.isascii():
-        return _ASCII_TERM.findall(text)
+    if text.isascii():  # which a table splits twice as fast as a pattern does
+        spaced = text.encode().translate(_ASCII_TERM_BYTES).decode().replace(BREAK, f" {BREAK} ")
+        return list(filter(None, spaced.split(" ")))
     return _TERM.findall(_UNSPACED_RUN.sub(_pairs, text.replace("i\u0307", "i").replace("\xad", "")))
 
 
 def keys_of(terms: Iterable[str]) -> np.ndarray:
     """A stable 32-bit key for each term, so that a vocabulary is one sorted array that loads at once."""
-    return np.array([crc32(term.encode(errors="replace")) for term in terms], dtype=np.uint32)
+    return np.array([crc32(term.encode("utf-8", "replace")) for term in terms], dtype=np.uint32)
 
 
 def look_up(vocabulary: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -53,15 +53,16 @@ def _shown_addresses(document: Document, home: Sequence[str]) -> Iterator[Addres
 
 def _labelled(text: str) -> Iterator[Span]:
     """The line after each label for an address, such as "Address:"."""
-    for label in _label().finditer(text):
-        start = label.end()
+    for label in _label().finditer(f"\n{text}"):
+        start = label.end() - 1
         yield start, start + len(text[start : start + _MARKED_REACH].partition("\n")[0])
 
 
 @cache
 def _label() -> re.Pattern[str]:
     qualifier = "(?i:our|postal|street|visiting|office|unsere|notre|nuestra) "
-    return re.compile(rf"(?:^|\n|[|•·.] )(?:{qualifier})?{any_word('labels')} ?(?:[:：]\s?|\n)")
+    # It opens with one class of characters, which `re` scans for fast.
+    return re.compile(rf"[\n|•·.](?:(?<=\n)|(?<!\n) )(?:{qualifier})?{any_word('labels')} ?(?:[:：]\s?|\n)")
 
 
 def _without_options(document: Document) -> str:

@@ -21,6 +21,7 @@ from webfunc.features.page.schema_org import json_text
 _MAX_RECORD = 6000  # characters of one place's literal
 _MAX_VALUE = 600  # of a marker's pop-up text
 _MAX_CARD_DEPTH = 6  # from an address up to the element that also holds its map or its pin
+_PIN_ATTRIBUTES = ("data-lat", "data-latitude", "data-latlng", "href", "src", "data-src")
 _BRACKET = re.compile(r"[{}\[\]]")
 _PLACE_SIGN = re.compile(r"\d\.\d{4}|ddress|treet|dresse|ireccion")
 _TAG = re.compile(r"<[^<>]{0,300}>")
@@ -30,9 +31,8 @@ _PIN_PAIR = re.compile(r"!3d(-?\d{1,2}\.\d+)!4d(-?\d{1,3}\.\d+)")
 
 
 def map_addresses(document: Document, home: Sequence[str]) -> Iterator[Address | None]:
-    for attrs in document.attrs:
-        if not attrs:
-            continue
+    for node in document.by_attribute("map-data", "data-address"):
+        attrs = document.attrs[node]
         if "map-data" in attrs:
             for record in _records(attrs["map-data"]):
                 yield _from_record(record, home)
@@ -131,7 +131,8 @@ def _sorts() -> dict[str, str]:
 def with_coordinates(document: Document, addresses: list[Address]) -> list[Address]:
     """Gives a shown address the point of the one map or pin in its card, if no other place is in that card."""
     shown = [address for address in addresses if address.node is not None]
-    pins = {node: pin for node, attrs in enumerate(document.attrs) if attrs and (pin := _pin(attrs))} if shown else {}
+    nodes = document.by_attribute(*_PIN_ATTRIBUTES) if shown else ()
+    pins = {node: pin for node in nodes if (pin := _pin(document.attrs[node]))}
     if not pins:
         return addresses
     points: dict[int, set[tuple[str, str]]] = {}

@@ -82,8 +82,8 @@ def microdata_addresses(document: Document, home: Sequence[str]) -> Iterator[Add
     """Fields are grouped by their order, since real pages often leave the scope out."""
     nodes: dict[int, int] = {}  # of the fields so far, by their places
     last = 0
-    for node, attrs in enumerate(document.attrs):
-        name = attrs and (attrs.get("itemprop") or attrs.get("property"))
+    for node in document.by_attribute("itemprop", "property"):
+        name = document.attrs[node].get("itemprop") or document.attrs[node].get("property")
         if not name or (place := _FIELD_PLACES.get(name.rpartition(":")[2].lower().replace("-", "_"))) is None:
             continue
         if nodes and (place in nodes or node - last > _MAX_FIELD_DISTANCE):

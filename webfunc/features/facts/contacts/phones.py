@@ -144,8 +144,8 @@ def _marked_numbers(document: Document) -> Iterator[WrittenNumber]:
                 for number in filter(None, map(str.strip, plain_digits(value).split(","))):
                     mention = Mention("phone", number, item=item, is_fax=key == "faxNumber")
                     yield WrittenNumber(mention, True, shown_in=range(0))
-    for node, attrs in enumerate(document.attrs):
-        if attrs and attrs.get("itemprop") in ("telephone", "faxNumber"):
+    for node in document.by_attribute("itemprop"):
+        if (attrs := document.attrs[node])["itemprop"] in ("telephone", "faxNumber"):
             yield shown(attrs.get("content") or document.text(node, 4), node, attrs["itemprop"] == "faxNumber")
 
 

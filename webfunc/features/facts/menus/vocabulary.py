@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from webfunc import data
 from webfunc.features.page.document import Document
 
-_NAMING_ATTRIBUTES = ("id", "role", "aria-label")
+_NAMING_ATTRIBUTES = ("class", "id", "role", "aria-label")
 _MAX_CLASSES = 8  # of one element; those that name it come first
 _MAX_NAME_LENGTH = 80
 _STATES = frozenset({"has", "no", "with", "without"})  # "has-submenu" does not say what its element is
@@ -24,9 +24,12 @@ def _words() -> tuple[dict[str, re.Pattern[str]], dict[str, str]]:
 
 def hints_of(document: Document, node: int) -> frozenset[str]:
     """The keys of [names] that an element's tag and names match."""
-    attrs = document.attrs[node]
-    classes = attrs.get("class", "").split(maxsplit=_MAX_CLASSES)[:_MAX_CLASSES]
-    names = [document.tags[node], *classes, *[attrs[name] for name in _NAMING_ATTRIBUTES if name in attrs]]
+    return _hints_of_names(document.tags[node], *map(document.attrs[node].get, _NAMING_ATTRIBUTES))
+
+
+@lru_cache(maxsize=256)
+def _hints_of_names(tag: str, classes: str | None, *others: str | None) -> frozenset[str]:
+    names = [tag, *(classes or "").split(maxsplit=_MAX_CLASSES)[:_MAX_CLASSES], *filter(None, others)]
     return frozenset().union(*map(_hints, names))
 
 
