@@ -72,3 +72,10 @@ def test_tidying_is_safe_and_final(typed):
 def test_a_host_may_be_percent_encoded_but_hides_nothing_that_way():
     assert tidy("http://www.b%C3%A4ckerei.example/") == "http://www.xn--bckerei-5wa.example/"
     assert [tidy(f"http://{host}/") for host in ("a.example%2F@", "a%2Fb.example", "%5B%3A%3A1%5D")] == [None] * 3
+
+
+@settings(derandomize=True, max_examples=500, database=None, deadline=None)
+@given(st.lists(st.sampled_from(["a.example", "x" * 60, "utm_a=1", "_ga", "%7e", *"/./?&=:,~+-_'#A"])).map("".join))
+def test_a_url_that_looks_tidy_is_what_taking_it_apart_would_give(rest):
+    assert tidy(f"https://a{rest}") == tidy(f"HTTPS://a{rest}")
+    assert tidy(f"https://a.example/{rest}") == tidy(f"HTTPS://a.example/{rest}")

@@ -125,7 +125,7 @@ class Evidence:
 
     @cached_property
     def left_domain(self) -> bool:
-        return bool(self.snapshot.url) and site_of(self.snapshot.url or "") != self.site
+        return self.snapshot.url not in (None, "", self.final_url) and site_of(self.snapshot.url or "") != self.site
 
     @cached_property
     def url(self) -> str:

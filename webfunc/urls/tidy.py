@@ -13,13 +13,17 @@ _MAX_PORT = 65535
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _SCHEME = re.compile(r"(https?)(?::/{1,3}|//|:\\\\)", re.IGNORECASE)  # with the usual slips
 _WRAPPING = " \t\r\n\xa0\u200b\u200e\u200f\ufeff\"'<>"
-_TRACKING = re.compile(
-    r"(?:utm_\w+|gclid|gbraid|wbraid|fbclid|msclkid|mc_[ce]id|igshid|y_source|srsltid|_ga)(?:=|$)", re.I
-)
+_TRACKING_NAME = r"utm_\w+|gclid|gbraid|wbraid|fbclid|msclkid|mc_[ce]id|igshid|y_source|srsltid|_ga"
+_TRACKING = re.compile(rf"(?:{_TRACKING_NAME})(?:=|$)", re.IGNORECASE)
 _LABEL = re.compile(r"[a-z0-9_](?:[a-z0-9_-]{0,62})")
 _TOP_LEVEL = re.compile(r"[a-z]{2,}|xn--[a-z0-9-]+")
 _DOTTED_QUAD = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
 _URL_PUNCTUATION = "!$%&'()*+,/:;=?@[]~|^"
+# Most of a long list is tidy already, and this sees so in a tenth of the time that taking a URL apart does.
+_TIDY = re.compile(
+    rf"https?://(?:{_LABEL.pattern}\.){{1,3}}[a-z]{{2,24}}/[\w./%~+,:=&-]*(?:\?[\w./%~+,:=&-]+)?", re.ASCII
+)
+_HAS_TRACKING = re.compile(rf"[?&](?:{_TRACKING_NAME})", re.IGNORECASE)
 
 
 def has_scheme(text: str) -> bool:
@@ -29,6 +33,8 @@ def has_scheme(text: str) -> bool:
 def tidy(text: str) -> str | None:
     """The http(s) URL that a cell means, or None. A bare domain gets https, and tracking parameters go."""
     text = text.strip(_WRAPPING)
+    if len(text) <= MAX_URL_LENGTH and _TIDY.fullmatch(text) and not _HAS_TRACKING.search(text):
+        return text
     if not text or len(text) > MAX_URL_LENGTH or not text.isprintable():
         return None
     scheme = "https"

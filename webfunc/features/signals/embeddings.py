@@ -22,7 +22,7 @@ def vectors_of(keys: np.ndarray) -> np.ndarray:
     """The vectors of those terms that have one, by their keys."""
     vocabulary, codes, pairs = _table()
     _, rows = look_up(vocabulary, keys)
-    return pairs[codes[rows]].view(np.float32).reshape(len(rows), DIMENSIONS)
+    return pairs.take(codes.take(rows, axis=0)).view(np.float32).reshape(len(rows), DIMENSIONS)
 
 
 @cache

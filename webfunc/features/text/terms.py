@@ -36,8 +36,8 @@ def look_up(vocabulary: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.nd
     """Which keys are in a sorted vocabulary, and their rows there."""
     if not len(vocabulary):
         return np.zeros(len(keys), dtype=bool), np.zeros(0, dtype=np.intp)
-    rows = np.minimum(vocabulary.searchsorted(keys), len(vocabulary) - 1)
-    known = vocabulary[rows] == keys
+    rows = vocabulary.searchsorted(keys)
+    known = vocabulary.take(rows, mode="clip") == keys
     return known, rows[known]
 
 

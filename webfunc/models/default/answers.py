@@ -12,7 +12,7 @@ from webfunc.labels import LABELS
 from webfunc.models.base import Clue, Label, Prediction
 from webfunc.models.default.explain import Explanation, Weighed, by_topic, contrast_for, is_standard, reasons_for
 from webfunc.models.default.inputs import judged_url, page_profile, url_profile
-from webfunc.models.default.scorer import Reading, Scorer, softmax
+from webfunc.models.default.scorer import Reading, Scorer, probabilities_of
 from webfunc.models.default.site import PageScores, SiteModel, SiteScores, site_view, values_of, voting_pages
 from webfunc.result import Basis
 
@@ -41,7 +41,7 @@ class Answers:
         """`expected` are the shares of each `function` in the user's list, if they are known."""
         logits = finished_logits(self._readings[0], self._site_model, self._site, expected)
         basis = "site" if "large_site" in self._site.signals else self._basis
-        return Prediction(basis, {label: self._label(label, each, details) for label, each in logits.items()})
+        return Prediction(basis, {label: self._label(label, each.tolist(), details) for label, each in logits.items()})
 
     @cached_property
     def _site(self) -> SiteScores:
@@ -52,16 +52,16 @@ class Answers:
         ]
         return SiteScores(self._basis, pages, values_of(self._site_signals))
 
-    def _label(self, label: str, logits: np.ndarray, details: bool) -> Label:
-        chosen = int(logits.argmax())
-        name, confidence = self._scorer.classes(label)[chosen], min(float(softmax(logits)[chosen]), MAX_CONFIDENCE)
+    def _label(self, label: str, logits: list[float], details: bool) -> Label:
+        chosen = logits.index(max(logits))
+        name, confidence = self._scorer.classes(label)[chosen], min(probabilities_of(logits)[chosen], MAX_CONFIDENCE)
         if not (details or LABELS[label].reasons):
             return Label(name, confidence)
         contrast = contrast_for(logits, chosen)
         own = Explanation(self._profiles[0], self._readings[0], label, contrast)
         of_site = self._site_topics(contrast) if label == "function" else []
         reasons = reasons_for(label, name, [*own.topics(name), *of_site])
-        if label == "function" and len(reasons) < LABELS[label].reasons:
+        if label == "function" and self._others and len(reasons) < LABELS[label].reasons:
             reasons += self._reasons_elsewhere(name, contrast, own)
         if not is_standard(label, name) and (words := own.words()):
             reasons = [words.text, *reasons]
@@ -100,12 +100,14 @@ def finished_logits(
 ) -> dict[str, np.ndarray]:
     """Each label's logits, after the site model, the expected shares of each `function` and the user's adjustments."""
     scorer, finished = reading.scorer, dict[str, np.ndarray]()
-    for label in sorted(scorer.heads, key=list(LABELS).index):
+    for label in filter(scorer.heads.__contains__, LABELS):
         logits = site_model.logits(site) if site_model and label == "function" else reading.logits[label]
         if label == "function" and expected.keys() >= scorer.mix.keys() >= set(classes := scorer.heads[label].classes):
             logits = logits + np.log([expected[name] / scorer.mix[name] for name in classes])
         if label == "page_role" and "function" in finished:
-            functions = dict(zip(scorer.classes("function"), softmax(finished["function"]), strict=True))
+            functions = dict(
+                zip(scorer.classes("function"), probabilities_of(finished["function"].tolist()), strict=True)
+            )
             owners = map(_FUNCTION_OF_ROLE.get, scorer.heads[label].classes)
             logits = logits + np.log([functions[name] + _DOUBT if name in functions else 1 for name in owners])
         if adjustment := scorer.adjustments.get(label):

@@ -21,6 +21,7 @@ _LISTED = 3.0  # weight of the lists of known sites, which are few signals among
 _LEAST_RELEVANCE = 0.02
 _USUAL_PAGES = 30  # average pages that each class's mean is mixed with, so that a small class's is no fluke
 _EMBEDDING_SHARE = 0.7  # of the distance between two pages, where the signals have 1
+_EMBEDDING_LENGTH = (_EMBEDDING_SHARE / len(TOPICS)) ** 0.5
 _STORED_AS = {"idf": "rarity", "mean_embeddings": "usual_meanings"}  # the keys in model files
 
 
@@ -94,8 +95,9 @@ class Encoder:
 
     def point(self, digest: Digest) -> np.ndarray:
         """The scaled signals, and then each topic's embedding, centred and of one length."""
-        centred = (digest.embeddings - self.mean_embeddings) * digest.embeddings.any(axis=1, keepdims=True)
-        centred *= np.sqrt(_EMBEDDING_SHARE / len(TOPICS)) / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-6)
+        centred = digest.embeddings - self.mean_embeddings
+        lengths = np.sqrt(np.einsum("ij,ij->i", centred, centred)) + 1e-6
+        centred *= (digest.embeddings.any(axis=1) * _EMBEDDING_LENGTH / lengths)[:, None]
         return np.concatenate([self._signal_values(digest) * self.signal_scales, centred.ravel()], dtype=np.float32)
 
     def _signal_values(self, digest: Digest) -> np.ndarray:

@@ -15,7 +15,7 @@ from webfunc.features.signals.signal import Signal, quoted
 from webfunc.labels import LABELS
 from webfunc.models.base import Clue
 from webfunc.models.default.inputs import BLOCKS, Profile
-from webfunc.models.default.scorer import Head, Reading, Shares, softmax
+from webfunc.models.default.scorer import Head, Reading, Shares, probabilities_of
 
 _MAX_REASONS = 3
 _MAX_CLUES = 12  # on each side
@@ -36,12 +36,12 @@ class Weighed(NamedTuple):
     weight: float
 
 
-def contrast_for(logits: np.ndarray, chosen: int) -> np.ndarray:
+def contrast_for(logits: list[float], chosen: int) -> np.ndarray:
     """The mix of logits that is the chosen class's log-odds against the others, of which the likeliest count most."""
-    others = np.arange(len(logits)) != chosen
-    contrast = np.ones(len(logits))
-    contrast[others] = -(softmax(logits[others]) + 1 / others.sum()) / 2
-    return contrast
+    others = logits[:chosen] + logits[chosen + 1 :]
+    contrast = [-(probability + 1 / len(others)) / 2 for probability in probabilities_of(others)]
+    contrast.insert(chosen, 1.0)
+    return np.array(contrast)
 
 
 def by_topic(signals: Iterable[Signal], weights: dict[str, float]) -> list[Weighed]:
@@ -63,6 +63,8 @@ class Explanation:
         if name and is_standard(self._label, name):
             accepted = _accepted()[self._label, name]
             wanted = {_topic(signal) for signal in signals if signal.name in accepted and not signal.faint}
+            if not wanted:
+                return []
             signals = [signal for signal in signals if _topic(signal) in wanted]
         columns = self._reading.scorer.encoder.columns
         known = [signal.name for signal in signals if signal.name in columns]

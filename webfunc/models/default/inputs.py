@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -44,7 +45,9 @@ _LETTER_RUNS = (3, 4, 5)  # a domain's words are glued together, and so are many
 _MAX_SPELLED = 40  # terms that are cut into runs of letters
 _MIX = np.uint32(0x9E3779B1)  # odd, so that multiplying keeps different keys apart
 _BREAK_KEY = int(keys_of([BREAK])[0])
-_FEW_KEYS = 40  # under this many, as in a URL, numpy's calls cost more than the sorting
+_PLACES = {block: place for place, block in enumerate(BLOCKS)}
+_TOPIC_OF_BLOCK = np.array([next((at for at, topic in enumerate(TOPICS) if block in topic), -1) for block in BLOCKS])
+_TOPIC_BOUNDS = np.arange(len(TOPICS) + 1)
 _PROFILES: "WeakKeyDictionary[PageEvidence, dict[str, Profile]]" = WeakKeyDictionary()  # by page and URL
 
 
@@ -68,13 +71,11 @@ class Profile:
         key_of = dict(zip(terms, keys_of(terms).tolist(), strict=True))
         self._key_of = key_of
         in_order = {zone: np.fromiter(map(key_of.get, terms), np.uint32) for zone, terms in zones.items()}
-        bags = _bags(in_order, zones)
-        blocks = np.repeat(np.arange(len(BLOCKS), dtype=np.uint8), [len(bag) for bag in bags.values()])
-        self.term_keys = np.concatenate(list(bags.values()))  # in step with the digest's keys
+        blocks, self.term_keys = _bags(in_order, zones)  # in step with the digest's keys
         self.digest = Digest(
             keys=self.term_keys + blocks.astype(np.uint32) * _MIX,
-            blocks=blocks,
-            embeddings=np.array([_mean_embedding([bags[zone] for zone in topic]) for topic in TOPICS]),
+            blocks=blocks.astype(np.uint8),
+            embeddings=_mean_embeddings(blocks, self.term_keys),
             signals={signal.name: float(signal.value) for signal in self.signals},
         )
 
@@ -128,25 +129,32 @@ def _page_profile(page: PageEvidence, url: str) -> Profile:
     return Profile(zones, signals)
 
 
-def _bags(in_order: dict[str, np.ndarray], zones: Zones) -> dict[str, np.ndarray]:
-    """The distinct keys of each block."""
+def _bags(in_order: dict[str, np.ndarray], zones: Zones) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct keys of each block, as `_distinct` gives them."""
     running = np.concatenate([keys for zone, keys in in_order.items() if zone not in _APART])
     spelled = [*zones["host"], *zones.get("title", ())][:_MAX_SPELLED]
     runs = {term[at : at + n] for term in spelled for n in _LETTER_RUNS for at in range(min(len(term), 40) - n + 1)}
     found = in_order | {"anywhere": running, "pairs": running[:-1] * _MIX ^ running[1:], "letters": keys_of(runs)}
-    return dict.fromkeys(BLOCKS, running[:0]) | {block: _distinct(found[block]) for block in BLOCKS if block in found}
+    places, bags = zip(*[(_PLACES[block], keys) for block, keys in found.items() if block in _PLACES], strict=True)
+    return _distinct(np.array(places).repeat([len(bag) for bag in bags]), np.concatenate(bags))
 
 
-def _distinct(keys: np.ndarray) -> np.ndarray:
-    """In order, and without the break."""
-    if len(keys) < _FEW_KEYS:
-        return np.array(sorted(set(keys.tolist()) - {_BREAK_KEY}), np.uint32)
-    keys = np.sort(keys[keys != _BREAK_KEY])
-    return np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]])
+def _distinct(groups: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair of a group and a key once, in order and without the break."""
+    # One sort serves all the groups, since numpy's calls cost more than sorting a URL's few keys does.
+    pairs = (groups << 32 | keys)[keys != _BREAK_KEY]
+    pairs.sort()
+    pairs = np.concatenate([pairs[:1], pairs[1:][pairs[1:] != pairs[:-1]]])
+    return pairs >> 32, pairs.astype(np.uint32)
 
 
-def _mean_embedding(bags: list[np.ndarray]) -> np.ndarray:
-    if not any(map(len, bags)):
-        return np.zeros(embeddings.DIMENSIONS, np.float32)
-    vectors = embeddings.vectors_of(_distinct(np.concatenate(bags)))
-    return vectors.sum(axis=0) / np.float32(max(len(vectors), 1))
+def _mean_embeddings(blocks: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """A row for each of TOPICS."""
+    topics = _TOPIC_OF_BLOCK[blocks]
+    has_topic = topics >= 0
+    topics, keys = _distinct(topics[has_topic], keys[has_topic])
+    means = np.zeros((len(TOPICS), embeddings.DIMENSIONS), np.float32)
+    for topic, (start, end) in enumerate(pairwise(topics.searchsorted(_TOPIC_BOUNDS).tolist())):
+        if start < end and len(vectors := embeddings.vectors_of(keys[start:end])):
+            means[topic] = vectors.sum(axis=0) / len(vectors)
+    return means

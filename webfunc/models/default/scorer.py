@@ -7,6 +7,8 @@ Gaussian kernel over signals and embeddings). A small logistic regression turns 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
+from math import exp
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -73,6 +75,27 @@ class Scorer:
         columns = np.ascontiguousarray(self.pages.codes.T) * self.pages.steps[:, None]
         return columns, np.einsum("ij,ij->j", columns, columns)
 
+    @cached_property
+    def joint_head(self) -> tuple[Head, dict[str, slice]]:
+        """All the heads side by side, which take as long as one, and each label's place among the classes."""
+        heads = self.heads.values()
+        ends = list(accumulate(len(head.classes) for head in heads))
+        parts = dict(zip(self.heads, map(slice, [0, *ends], ends), strict=True))
+        calibration = np.zeros((ends[-1], ends[-1]), np.float32)
+        point_weights = np.zeros((len(self.pages.steps), ends[-1]), np.float32)
+        for head, part in zip(heads, parts.values(), strict=True):
+            calibration[part, part] = head.calibration
+            point_weights[:, part] = 0 if head.point_weights is None else head.point_weights
+        joint = Head(
+            [name for head in heads for name in head.classes],
+            Packed(*map(np.hstack, zip(*(head.term_weights for head in heads), strict=True))),
+            np.hstack([head.page_weights for head in heads]),
+            calibration,
+            np.hstack([head.offsets for head in heads]),
+            point_weights if point_weights.any() else None,
+        )
+        return joint, parts
+
     def classes(self, label: str) -> list[str]:
         return self.adjustments.get(label, self.heads[label]).classes
 
@@ -114,6 +137,18 @@ class Shares(NamedTuple):
     embeddings: float
 
 
+class _Stretch(NamedTuple):
+    """Some of a point's numbers, with the training pages' of the same places."""
+
+    places: np.ndarray | slice
+    values: np.ndarray
+    columns: np.ndarray
+
+    def overlaps(self) -> np.ndarray:
+        # Not `@`: BLAS would wake a thread on every core, which then spin beside the browser and the other workers.
+        return np.einsum("ij,i->j", self.columns, self.values)
+
+
 class Reading:
     """What a scorer makes of one page."""
 
@@ -121,54 +156,52 @@ class Reading:
         self.scorer = scorer
         self.digest = digest
         self.terms = scorer.encoder.terms(digest)
-        point = scorer.encoder.point(digest)
+        point = self._point = scorer.encoder.point(digest)
         columns, self._lengths = scorer.columns
-        # A page has few of the signals, and reading the other columns would take most of the time.
-        self._present = np.flatnonzero(point)
-        self._values, self._columns = point[self._present], columns.take(self._present, axis=0)
-        self._length, self._overlaps = point @ point, np.einsum("ij,i->j", self._columns, self._values)
+        # A page has few of the signals, and a URL only the last embedding. The rest would take most of the time.
+        [present] = point.nonzero()
+        count = present.searchsorted(len(scorer.encoder.signals))
+        signals, embedded = present[:count], slice(present[count] if count < len(present) else len(point), None)
+        self._signals = _Stretch(signals, point[signals], columns.take(signals, axis=0))
+        self._embeddings = _Stretch(embedded, point[embedded], columns[embedded])
+        self._length, self._overlaps = float(point @ point), self._signals.overlaps() + self._embeddings.overlaps()
         self._similarities = np.exp(-GAMMA * (self._lengths + self._length - 2 * self._overlaps))
 
     @cached_property
     def logits(self) -> dict[str, np.ndarray]:
         """Each head's, by its label."""
-        return {label: self.logits_of(head) for label, head in self.scorer.heads.items()}
+        head, parts = self.scorer.joint_head
+        logits = self.logits_of(head)
+        return {label: logits[part] for label, part in parts.items()}
 
     def logits_of(self, head: Head) -> np.ndarray:
         scores = self.terms.values @ head.term_weights.rows(self.terms.rows) + self._similarities @ head.page_weights
         if head.point_weights is not None:
-            scores += self._values @ head.point_weights[self._present]
+            scores += self._point @ head.point_weights
         return (scores @ head.calibration + head.offsets).astype(np.float64)
 
     def signal_shares(self, head: Head, contrast: np.ndarray) -> np.ndarray:
         """What each of the encoder's signals adds to `logits @ contrast`. A record's reasons need no more."""
-        return self._point_shares(head, contrast, 0, len(self.scorer.encoder.signals))
+        shares = np.zeros(len(self.scorer.encoder.signals))
+        shares[self._signals.places] = self._shares_of(self._signals, head, contrast)
+        return shares
 
     def wording_shares(self, head: Head, contrast: np.ndarray) -> Shares:
         """What the page's words add to `logits @ contrast`."""
         mix = (head.calibration @ contrast).astype(np.float32)
         by_terms = self.terms.values * (head.term_weights.rows(self.terms.rows) @ mix)
-        by_embeddings = self._point_shares(
-            head, contrast, len(self.scorer.encoder.signals), len(self.scorer.pages.steps)
-        )
-        return Shares(by_terms, float(by_embeddings.sum()))
+        return Shares(by_terms, float(self._shares_of(self._embeddings, head, contrast).sum()))
 
-    def _point_shares(self, head: Head, contrast: np.ndarray, start: int, stop: int) -> np.ndarray:
-        """The shares of a stretch of the point's numbers.
-
-        These are integrated gradients. The slope at the page alone would blame a cue for being strong.
-        """
-        part = slice(*self._present.searchsorted((start, stop)))
-        present, values = self._present[part], self._values[part]
+    def _shares_of(self, stretch: _Stretch, head: Head, contrast: np.ndarray) -> np.ndarray:
+        """Integrated gradients. The slope at the page alone would blame a cue for being strong."""
+        places, values, columns = stretch
         mix = (head.calibration @ contrast).astype(np.float32)
-        slopes = self._similarities_on_path * (head.page_weights @ mix) * (2 * GAMMA / _STEPS)
-        # Not `@`: BLAS would wake a thread on every core, which then spin beside the browser and the other workers.
-        towards_pages = np.einsum("ij,j->i", self._columns[part], slopes.sum(axis=0))
-        shares = np.zeros(stop)
-        shares[present] = (towards_pages - (slopes * _MIDPOINTS).sum() * values) * values
+        slopes = self._similarities_on_path * (head.page_weights @ (mix * (2 * GAMMA / _STEPS)))
+        towards_pages = np.einsum("ij,j->i", columns, slopes.sum(axis=0))
+        gradients = towards_pages - (slopes.sum(axis=1) @ _MIDPOINTS) * values
         if head.point_weights is not None:
-            shares[present] += head.point_weights[present] @ mix * values
-        return shares[start:]
+            gradients += head.point_weights[places] @ mix
+        return gradients * values
 
     @cached_property
     def _similarities_on_path(self) -> np.ndarray:
@@ -180,6 +213,14 @@ def softmax(logits: np.ndarray) -> np.ndarray:
     """Probabilities, along the last axis."""
     odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return odds / odds.sum(axis=-1, keepdims=True)
+
+
+def probabilities_of(logits: list[float]) -> list[float]:
+    """The softmax of one label's few logits, for which numpy's calls would cost ten times the sums."""
+    top = max(logits)
+    odds = [exp(logit - top) for logit in logits]
+    total = sum(odds)
+    return [each / total for each in odds]
 
 
 def check_shapes(shapes: Iterable[tuple[np.ndarray, tuple[int, ...]]]) -> None:

@@ -5,6 +5,7 @@ The first step is linear. Boosted trees then correct it, and a last scale for ea
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from math import log
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -13,7 +14,7 @@ from webfunc.features.evidence import Evidence, PageEvidence
 from webfunc.features.signals.cues import cue_names
 from webfunc.features.signals.signal import Signal
 from webfunc.features.signals.site import site_signals
-from webfunc.models.default.scorer import check_shapes, softmax
+from webfunc.models.default.scorer import check_shapes, probabilities_of
 from webfunc.models.default.trees import Trees
 from webfunc.result import Basis
 
@@ -132,5 +133,5 @@ def tree_inputs(site: SiteScores, linear_logits: np.ndarray) -> dict[str, float]
         for name in cue_names() & page.signals.keys():
             inputs[name] = max(inputs.get(name, 0), page.signals[name])
     for label, logits in (main.logits | {"function": linear_logits}).items():
-        inputs |= {f"{label} {at}": value for at, value in enumerate(np.log(softmax(logits) + _LEAST).tolist())}
+        inputs |= {f"{label} {at}": log(share + _LEAST) for at, share in enumerate(probabilities_of(logits.tolist()))}
     return inputs
