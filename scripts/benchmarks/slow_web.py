@@ -100,7 +100,7 @@ def _plain_pages(archive: Archive, urls: list[str]) -> Iterator[bytes]:
             body = re.sub(rb"(?:https?:)?//(?:www\.)?" + host + rb"/?", b"/", response.body)
             body = _RESOURCE.sub(rb"\1/_/", body)
             page = PageEvidence(parse_page(body, url))
-            if page.failure is None and needs_browser(page.document) is None:
+            if page.failure is None and needs_browser(page) is None:
                 yield body
 
 

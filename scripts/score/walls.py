@@ -49,7 +49,7 @@ def checks(corpus: Path, folders: Sequence[Path]) -> Iterator[Check]:
             yield "real pages taken for walls or empty", row["url"], walled, walled
             yield "real pages flagged", row["url"], flagged, flagged
             if not main.page.rendered:
-                yield "real pages that need the browser", row["url"], needs_browser(main.document) is not None, False
+                yield "real pages that need the browser", row["url"], needs_browser(main) is not None, False
 
 
 def share(results: list[bool]) -> str:

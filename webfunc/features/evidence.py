@@ -33,10 +33,14 @@ class PageEvidence:
         return Document(self.page)
 
     @cached_property
+    def wall(self) -> Failure | None:
+        return find_wall(self.document, self.page.requested_url)
+
+    @cached_property
     def failure(self) -> Failure | None:
         """Why this is not the page that was wanted: a wall, a parked domain or an error."""
-        if wall := find_wall(self.document, self.page.requested_url):
-            return wall
+        if self.wall:
+            return self.wall
         status = self.page.status
         return error_codes.http_failure(status) if status >= 300 else None
 

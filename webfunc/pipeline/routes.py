@@ -52,7 +52,7 @@ class Routes(NamedTuple):
             if fault.code in PLAIN_ONLY_CODES and fault.code != "tls_error":
                 return None
             raise
-        return None if needs_browser(served.evidence.document) else served
+        return None if needs_browser(served.evidence) else served
 
     async def _race(self, url: str) -> Reading:
         served = asyncio.create_task(self._served_if_enough(url))

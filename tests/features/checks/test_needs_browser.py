@@ -1,13 +1,16 @@
 import pytest
 
-from tests.support import document_of
 from webfunc.features.checks.needs_browser import needs_browser
-from webfunc.features.page.document import Document
+from webfunc.features.evidence import PageEvidence
 from webfunc.render.html import parse_page
 
 PROSE = "<p>" + "We bake sourdough every morning, and serve it with soup until the pot is empty. " * 8 + "</p>"
 LINKS = "".join(f'<a href="/{number}">Everything in aisle {number}</a>' for number in range(90))
 SCRIPT = '<script src="/site.js"></script>'
+
+
+def why_rendered(html, status=200):
+    return needs_browser(PageEvidence(parse_page(html, "https://www.site.example/", status)))
 
 
 def framed(middle, script=SCRIPT):
@@ -42,7 +45,7 @@ def framed(middle, script=SCRIPT):
     ids=range(17),
 )
 def test_a_shell_goes_to_the_browser(html):
-    assert needs_browser(document_of(html))
+    assert why_rendered(html)
 
 
 @pytest.mark.parametrize(
@@ -59,12 +62,9 @@ def test_a_shell_goes_to_the_browser(html):
     ids=range(7),
 )
 def test_a_whole_page_does_not(html):
-    assert needs_browser(document_of(html)) is None
+    assert why_rendered(html) is None
 
 
 def test_of_error_pages_only_a_wall_does():
-    def needs(status):
-        return needs_browser(Document(parse_page("<h1>No</h1>" + SCRIPT, "https://site.example/", status)))
-
-    assert needs(403)
-    assert needs(404) is None
+    assert why_rendered("<h1>No</h1>" + SCRIPT, 403)
+    assert why_rendered("<h1>No</h1>" + SCRIPT, 404) is None

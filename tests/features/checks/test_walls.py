@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support import Server
+from tests.visits import answer, page, visit_paths
 from webfunc.error_codes import may_pass
 from webfunc.features.checks.walls import find_wall
 from webfunc.features.page.document import Document
@@ -180,3 +182,17 @@ def test_a_server_fault_is_not_parked_or_blocked_for_a_hint():
 )
 def test_a_challenge_with_nothing_to_read_is_blocked(html, status, headers):
     assert wall(html, status, headers=headers) == ("blocked", "bot_wall")
+
+
+def test_a_broken_frame_speaks_only_for_a_page_that_has_nothing_else():
+    frame = "<iframe src=/gone width=600 height=400></iframe>"
+    routes = {
+        "/gone": answer("<h1>Not found</h1><p>The requested URL was not found on this server.</p>", status=404),
+        "/with-map": page(frame),
+        "/wrapper": f"<title>Rosa</title>{frame}",
+    }
+    with Server(routes) as server:
+        visited = visit_paths(server, ["/with-map", "/wrapper"])
+    assert "Not found" in visited["/with-map"].text
+    assert visited["/with-map"].verdict == ("ok", None)
+    assert visited["/wrapper"].verdict == ("not_found", "soft_404")

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from itertools import accumulate
 
-from webfunc.features.checks.walls import find_wall
+from webfunc.features.evidence import PageEvidence
 from webfunc.features.page.document import Document
 from webfunc.features.text.patterns import asks_for_scripts, is_loading_notice
 from webfunc.snapshot import TEXT
@@ -46,10 +46,9 @@ _TEMPLATE_FIELD = re.compile(r"\{\{[^{}\n]{1,80}\}\}")
 _REFRESH_TO = re.compile(r"\s*\d{1,2}(?:\.\d*)?\s*[;,]\s*\S")  # within a visitor's patience, to some address
 
 
-def needs_browser(document: Document) -> str | None:
+def needs_browser(served: PageEvidence) -> str | None:
     """Why the served HTML is not enough, or None if it is."""
-    page = document.page
-    wall = find_wall(document, page.requested_url)
+    page, document, wall = served.page, served.document, served.wall
     if page.status == 429 and not (wall and wall.code == "bot_wall"):
         return None  # asking again at once is what the server has just complained of
     if wall and wall.status == "blocked":

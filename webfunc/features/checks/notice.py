@@ -18,6 +18,7 @@ _SHORT_TEXT = 1600  # characters: the wordiest firewall notices, and a quarter o
 _LONG_NOTICE_TEXT = 6400  # a server's default page with its manual, or a notice in several languages
 _BARE_TEXT = 700  # a few sentences
 _CAPTCHA_TEXT = 150  # one instruction and a button
+_WRAPPER_TEXT = 150  # characters around a frame that is the page itself, as under a forwarded domain
 _PROSE_LINE = 100  # characters; shorter lines are menus and labels
 _TEMPLATE_PROSE = 2000  # an apology and a footer's small print; an article about errors has more
 _SENTENCE_LINE = 35  # characters
@@ -53,7 +54,7 @@ class Notice:
 
     @cached_property
     def text(self) -> str:
-        return fold(self.document.body_text)
+        return fold("\n".join([line.text for line in self._lines]))
 
     @cached_property
     def title(self) -> str:
@@ -73,15 +74,14 @@ class Notice:
     @cached_property
     def shown_sentences(self) -> int:
         """In characters."""
-        lines = self.document.lines
-        return sum(len(line.text) for line in lines if len(line.text) >= _SENTENCE_LINE and self._is_shown(line))
+        return sum(len(line.text) for line in self._lines if len(line.text) >= _SENTENCE_LINE and self._is_shown(line))
 
     @cached_property
     def troubled_lines(self) -> str:
         """The visible lines that may tell of trouble, on a page that is mostly menus. "" for any other page."""
         if not self.is_mostly_menus or self.shown_sentences > _TEMPLATE_PROSE:
             return ""
-        lines = (line for line in self.document.lines if _MIN_LINE <= len(line.text) <= _MAX_LINE)
+        lines = (line for line in self._lines if _MIN_LINE <= len(line.text) <= _MAX_LINE)
         shown = fold("\n".join([line.text for line in lines if self._is_shown(line)])[:_LONG_NOTICE_TEXT])
         return "\n".join(filter(page_cue("trouble").search, shown.split("\n")))
 
@@ -99,7 +99,7 @@ class Notice:
     def headlines(self) -> list[str]:
         """The title, the top headings and their parts, with and without an apology before them."""
         document = self.document
-        headings = document.by_tag("h1")[:3] or (document.by_tag("h2")[:1] if self.is_short else [])
+        headings = self._headings("h1")[:3] or (self._headings("h2")[:1] if self.is_short else [])
         shown = [document.text(node, 8) for node in headings if document.visible[node]]
         texts = [text[:_MAX_HEADLINE] for text in (document.title, *shown)]
         parts = [part for text in texts for part in (text, *title_parts(text))]
@@ -112,7 +112,7 @@ class Notice:
     def subheadlines(self) -> list[str]:
         """A template's top heading is often its logo, and the message comes second."""
         document = self.document
-        shown = [node for node in document.by_tag("h2")[:2] if document.visible[node]]
+        shown = [node for node in self._headings("h2")[:2] if document.visible[node]]
         texts = [bare(document.text(node, 8)[:_MAX_HEADLINE]) for node in shown]
         return [*texts, *filter(None, map(_without_preamble, texts))]
 
@@ -158,6 +158,22 @@ class Notice:
     def has_form(self) -> bool:
         boxes = sum(self.document.visible[node] for node in self.document.by_tag("textarea"))
         return boxes + sum(kind in _TYPED_INPUTS for kind in self.input_types) >= _FIELDS_OF_A_FORM
+
+    @cached_property
+    def _embedded(self) -> set[int]:
+        """The nodes in the frames of a page that has words of its own. A broken map says nothing of the page."""
+        document = self.document
+        inside = {node for frame in document.by_tag("iframe") for node in range(frame + 1, document.ends[frame])}
+        around = sum(len(line.text) for line in document.lines if line.first not in inside) if inside else 0
+        return inside if around > _WRAPPER_TEXT else set()
+
+    @cached_property
+    def _lines(self) -> list[Line]:
+        lines, embedded = self.document.lines, self._embedded
+        return [line for line in lines if line.first not in embedded] if embedded else lines
+
+    def _headings(self, tag: str) -> list[int]:
+        return [node for node in self.document.by_tag(tag) if node not in self._embedded]
 
     def _is_shown(self, line: Line) -> bool:
         """A link's text is about another page."""

@@ -66,7 +66,7 @@ class Document:
         return sorted(chain.from_iterable([self._by_tag.get(tag, ()) for tag in tags]))
 
     def by_attribute(self, *names: str) -> list[int]:
-        """Nodes with any of these attributes, in document order, those in consent banners included."""
+        """Nodes with any of these attributes, in document order, consent banners included. Don't change the list."""
         if len(names) == 1:
             return self._by_attribute.get(names[0], [])
         return sorted(set[int]().union(*[self._by_attribute.get(name, ()) for name in names]))
