@@ -137,7 +137,7 @@ def lists(options: argparse.Namespace, scratch: Path) -> None:
     """Distinct URLs made of the corpus's, with nothing fetched. One run each, since the longest takes minutes."""
     known = corpus_urls(options.corpus, 3000)
     print("\n| `--pages 0` | URLs | a second | peak memory |\n| --- | --- | --- | --- |")
-    for model, count in (("default", 10_000), ("bayes", 100_000), ("bayes", 1_000_000)):
+    for model, count in (("default", 100_000), ("bayes", 100_000), ("bayes", 1_000_000)):
         lines = [f"{known[number % len(known)]}?n={number}" for number in range(count)]
         listed, output = list_file(scratch, "urls.txt", lines), scratch / f"{model}-{count}.jsonl"
         cost = measure([*CLASSIFY, "-i", listed, "-o", output, "--pages", 0, "--model", model])

@@ -75,9 +75,11 @@ class _Lexicon(NamedTuple):
 
 def cue_signals(zones: Zones, language: str | None = None) -> Iterator[Signal]:
     """For each cue, how many of its phrases occur: in all, and in each part of the page."""
+    if not (matches := _matches(zones, language)):
+        return
     families = _lexicon().families
     found: dict[str, dict[str, str]] = defaultdict(dict)  # by signal: each phrase, with its most telling zone
-    for zone, phrase in _matches(zones, language):
+    for zone, phrase in matches:
         found[phrase.cue].setdefault(phrase.text, zone)
         found[f"{phrase.cue}.{_PLACES[zone].group}"].setdefault(phrase.text, zone)
     strengths = {name: sum([_PLACES[zone].strength for zone in texts.values()]) for name, texts in found.items()}
@@ -129,6 +131,8 @@ def _matches(zones: Zones, language: str | None) -> list[tuple[str, _Phrase]]:
         for phrase in _phrases_in(_unglued(zones[zone]) if zone == "host" else zones[zone])
         if not (language and phrase.languages) or language in phrase.languages
     ]
+    if not any(phrase.unless for _, phrase in found):
+        return found
     # A shop's footer may name the mall that it is in, so a setting takes two phrases, or one in the title.
     distinct = Counter(cue for cue, _ in {phrase[:2] for _, phrase in found})
     settings = {phrase.cue for zone, phrase in found if distinct[phrase.cue] > 1 or _PLACES[zone].group == "head"}

@@ -60,7 +60,7 @@ class Answers:
         contrast = contrast_for(logits, chosen)
         own = Explanation(self._profiles[0], self._readings[0], label, contrast)
         of_site = self._site_topics(contrast) if label == "function" else []
-        reasons = reasons_for(label, name, [*own.topics(name), *of_site])
+        reasons = reasons_for(label, name, [*own.topics(name, has_rivals=bool(of_site)), *of_site])
         if label == "function" and self._others and len(reasons) < LABELS[label].reasons:
             reasons += self._reasons_elsewhere(name, contrast, own)
         if not is_standard(label, name) and (words := own.words()):

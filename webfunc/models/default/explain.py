@@ -57,8 +57,11 @@ class Explanation:
     def __init__(self, profile: Profile, reading: Reading, label: str, contrast: np.ndarray) -> None:
         self._profile, self._reading, self._label, self._contrast = profile, reading, label, contrast
 
-    def topics(self, name: str | None = None) -> list[Weighed]:
-        """The page's signals by topic. Given a class, only the topics that could be a reason for it."""
+    def topics(self, name: str | None = None, *, has_rivals: bool = True) -> list[Weighed]:
+        """The page's signals by topic. Given a class, only the topics that could be a reason for it.
+
+        The weights only rank those, so a lone topic is not weighed unless it `has_rivals` from elsewhere.
+        """
         signals = self._profile.signals
         if name and is_standard(self._label, name):
             accepted = _accepted()[self._label, name]
@@ -66,6 +69,8 @@ class Explanation:
             if not wanted:
                 return []
             signals = [signal for signal in signals if _topic(signal) in wanted]
+            if len(wanted) == 1 and not has_rivals:
+                return [Weighed(signals, 0.0)]
         columns = self._reading.scorer.encoder.columns
         known = [signal.name for signal in signals if signal.name in columns]
         return by_topic(signals, {name: float(self._signal_shares[columns[name]]) for name in known})

@@ -133,7 +133,7 @@ def _bags(in_order: dict[str, np.ndarray], zones: Zones) -> tuple[np.ndarray, np
     """The distinct keys of each block, as `_distinct` gives them."""
     running = np.concatenate([keys for zone, keys in in_order.items() if zone not in _APART])
     spelled = [*zones["host"], *zones.get("title", ())][:_MAX_SPELLED]
-    runs = {term[at : at + n] for term in spelled for n in _LETTER_RUNS for at in range(min(len(term), 40) - n + 1)}
+    runs = [term[at : at + n] for term in spelled for n in _LETTER_RUNS for at in range(min(len(term), 40) - n + 1)]
     found = in_order | {"anywhere": running, "pairs": running[:-1] * _MIX ^ running[1:], "letters": keys_of(runs)}
     places, bags = zip(*[(_PLACES[block], keys) for block, keys in found.items() if block in _PLACES], strict=True)
     return _distinct(np.array(places).repeat([len(bag) for bag in bags]), np.concatenate(bags))
