@@ -4,7 +4,7 @@ import asyncio
 import threading
 import time
 from collections import Counter
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, nullcontext, suppress
 
 import pytest
 
@@ -13,6 +13,7 @@ from tests.support import Server
 from tests.visits import never, page, visit, visit_all
 from webfunc.pipeline import pace
 from webfunc.pipeline.pace import FIRST_WINDOW, USUAL_WINDOW, Pace
+from webfunc.render.deadline import Deadline
 
 PLAIN = {"render": "never", "model": "link"}
 CONTACT = "<p>14 Mill Lane, Portland, ME 04101. Tel. (207) 555-0142. E-mail: hello@millbakery.com"
@@ -34,6 +35,19 @@ def test_the_window_follows_how_pages_arrive():
     assert window_after(2, seconds=1) == FIRST_WINDOW  # it was never in use
     assert window_after(FIRST_WINDOW, seconds=7) == FIRST_WINDOW
     assert window_after(FIRST_WINDOW, seconds=20) == USUAL_WINDOW
+
+
+@pytest.mark.parametrize(("is_queuing", "slow_pages"), [(True, 0), (False, 1)])
+def test_the_wait_for_a_tab_makes_no_page_slow(is_queuing, slow_pages):
+    async def run():
+        paced, deadline = Pace(timeout=1.5), Deadline(1.5)
+        with deadline.paused() if is_queuing else nullcontext():
+            async with paced.turn() as turn:
+                with turn.loading(deadline, last_data=time.monotonic):
+                    await asyncio.sleep(0.7)
+        return paced.slow
+
+    assert asyncio.run(run()) == slow_pages
 
 
 def test_more_visits_run_at_once_when_the_first_have_gone_well():

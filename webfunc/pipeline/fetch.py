@@ -105,10 +105,10 @@ class _SiteVisit:
         # The visit that is first on its site has the host to itself, so it may ask twice at once within --per-host.
         overlaps = settings.max_pages > 1 and settings.per_host > 1 and not siblings and not self._job.site_reading
         on_request = self._reader.start_sizing if overlaps else lambda url: None
-        with turn.loading(visit.source.last_data):
+        with turn.loading(visit.deadline, visit.source.last_data):
             main = await find_main_page(routes, urls, robots, self._job.paused_addresses, on_request)
         if not isinstance(main.result, VisitFault):
-            turn.note_page(visit.deadline.seconds - visit.deadline.left)
+            turn.note_page(visit.deadline.spent)
         return main
 
     async def _with_other_pages(

@@ -10,6 +10,8 @@ import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
+from webfunc.render.deadline import Deadline
+
 FIRST_WINDOW = 16
 USUAL_WINDOW = 8  # slow pages alone shrink it no further, since the sites themselves may be slow
 GROWTH = 2  # for each quick page, so that the window triples in the time of one
@@ -35,15 +37,18 @@ class Turn:
         self._is_noted = self._was_arriving = False
 
     @contextmanager
-    def loading(self, last_data: Callable[[], float]) -> Iterator[None]:
+    def loading(self, deadline: Deadline, last_data: Callable[[], float]) -> Iterator[None]:
         """Around the wait for the page. `last_data` gives the `time.monotonic()` at which the visit last got a byte."""
-        slow_after = SLOW * self._pace.timeout
+        slow_after, call_later = SLOW * self._pace.timeout, asyncio.get_running_loop().call_later
 
         def check() -> None:
-            if time.monotonic() - last_data() < slow_after / 2:  # silence may be the site's alone
+            nonlocal timer
+            if deadline.spent < slow_after:  # it has queued for a tab, which says nothing of the link
+                timer = call_later(max(slow_after - deadline.spent, _MAX_GAP), check)
+            elif time.monotonic() - last_data() < slow_after / 2:  # silence may be the site's alone
                 self.note_page(math.inf)
 
-        timer = asyncio.get_running_loop().call_later(slow_after, check)
+        timer = call_later(slow_after, check)
         try:
             yield
         finally:
