@@ -24,7 +24,6 @@ CRAWLERS = [sys.executable, "-m", "scripts.benchmarks.crawlers"]
 RIVALS = (("scrapy", 100), ("scrapy", 500), ("crawlee", 200))  # with the requests that each makes at once
 PARTS = ("instant", "slow", "rivals", "small", "always")
 SMALL_SITES, SMALL_DELAY = 400, 0.8
-BROWSER_SITES = 300
 _RIGHT_STATUS = {"plain": "ok", "app": "ok", "dead": "unreachable", "hanging": "timeout"}
 _SIOCSIFFLAGS, _IFF_UP = 0x8914, 1
 
@@ -90,9 +89,7 @@ def main() -> None:
                 if "rivals" in parts:
                     run_rivals(web, sites, scratch)
                 if "always" in parts:
-                    classify(
-                        f"`always`, slow, the first {BROWSER_SITES}", web, sites[:BROWSER_SITES], scratch, *options
-                    )
+                    classify("`always`, slow", web, sites, scratch, *options)
         if "small" in parts:
             sites = small_sites(SMALL_SITES, SMALL_DELAY)
             with SlowWeb(sites).running() as web:

@@ -19,8 +19,7 @@ ROOT = Path(__file__).resolve().parents[2]
 WEBFUNC = [sys.executable, "-m", "webfunc"]
 CLASSIFY = [*WEBFUNC, "classify", "--format", "jsonl"]
 RIVALS = [sys.executable, ROOT / "scripts" / "benchmarks" / "rivals.py"]
-PARTS = ("corpus", "sites", "start", "growth", "lists")
-LOOPBACK_SITES = 100
+PARTS = ("corpus", "start", "growth", "lists")
 Commands = dict[str, Sequence[object]]
 
 
@@ -91,17 +90,6 @@ def corpus(options: argparse.Namespace, scratch: Path) -> None:
     print(f"\nlxml alone parses one of these pages in {parse * 1000:.1f} ms.")
 
 
-def sites(options: argparse.Namespace, scratch: Path) -> None:
-    with fixture_servers(LOOPBACK_SITES) as quick, fixture_servers(LOOPBACK_SITES, delay=1.0) as slow:
-        live = [*CLASSIFY, "--allow-private", "-i"]
-        commands: Commands = {
-            "`--pages 1`": [*live, list_file(scratch, "quick.txt", quick), "--pages", 1],
-            "default `--pages`": [*live, scratch / "quick.txt"],
-            "`--pages 1`, each request answered after 1 s": [*live, list_file(scratch, "slow.txt", slow), "--pages", 1],
-        }
-        print_table(best_of(options.rounds, commands), LOOPBACK_SITES)
-
-
 def start(options: argparse.Namespace, scratch: Path) -> None:
     with fixture_servers(1) as [url]:
         commands: Commands = {"`webfunc --help`": [*WEBFUNC, "--help"], "one page": [*CLASSIFY, url, "--pages", 1]}
@@ -152,7 +140,7 @@ def main() -> None:
     parser.add_argument("--only", choices=PARTS, action="append")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        for part in (corpus, sites, start, growth, lists):
+        for part in (corpus, start, growth, lists):
             if part.__name__ in (options.only or PARTS):
                 part(options, Path(scratch))
 
