@@ -14,9 +14,11 @@ from webfunc.pipeline.main_page import AddressPaused, MainPage, find_main_page, 
 from webfunc.pipeline.pace import Pace, Turn
 from webfunc.pipeline.routes import Routes
 from webfunc.pipeline.supporting import SiteMemory, SiteReader
+from webfunc.render.browser.navigation import Permit
 from webfunc.render.faults import ServerFault, VisitFault
 from webfunc.render.offline.saved_page import SavedPage
 from webfunc.render.visit import Visit, Web
+from webfunc.settings import RenderMode
 from webfunc.snapshot import Snapshot, within_pages
 from webfunc.urls.tidy import endpoint_of, has_scheme, host_of, spellings, tidy
 
@@ -80,14 +82,44 @@ async def _fetch_site(web: Web, pace: Pace, job: Job, siblings: bool, with_scree
     return fetched
 
 
+class _Server:
+    """Gives a site's further pages, until it asks us to slow down.
+
+    Apart from the visit, which would else be in a reference cycle with its reader, and keep its pages for long.
+    """
+
+    def __init__(self, visit: Visit, render: RenderMode) -> None:
+        self.pause: float | None = None  # the seconds that it has asked for
+        self._visit = visit
+        self._render: RenderMode = "never" if render == "never" else "auto"
+
+    async def read(self, url: str, permit: Permit) -> PageEvidence:
+        if self.pause is not None:
+            raise VisitFault("network_error", url, "the server has asked us to slow down")
+        routes = Routes(self._visit, self._render, permit)
+        try:
+            page = (await routes.read(url)).evidence
+        except VisitFault as fault:
+            if fault.code != "browser_crashed":
+                raise
+            page = (await routes.read(url)).evidence
+        self.note_throttling(page)
+        return page
+
+    def note_throttling(self, page: PageEvidence) -> None:
+        """Some bot checks come as a 429, and no waiting ends those."""
+        if page.page.status == 429 and not (page.failure and page.failure.code == "bot_wall"):
+            self.pause = pause_asked_for(page.page.headers)
+
+
 class _SiteVisit:
     def __init__(self, web: Web, visit: Visit, job: Job, turn: Turn | None) -> None:
         self._turn = turn
         self._settings = web.settings
         self._visit = visit
         self._job = job
-        self._reader = SiteReader(visit, SiteMemory.unpack(job.site_reading), self._read_supporting)
-        self._pause: float | None = None
+        self._server = _Server(visit, web.settings.render)
+        self._reader = SiteReader(visit, SiteMemory.unpack(job.site_reading), self._server.read)
 
     async def fetch(self, urls: list[str], siblings: bool, with_screenshot: bool) -> Fetched:
         with closing(self._reader):
@@ -115,7 +147,7 @@ class _SiteVisit:
         self, main: MainPage, page: PageEvidence, screenshot: bytes | None, siblings: bool
     ) -> Fetched:
         settings, reader = self._settings, self._reader
-        self._note_throttling(page)
+        self._server.note_throttling(page)
         reads_on = page.failure is None and (settings.max_pages > 1 or settings.branches > 0)
         if reads_on:
             with suppress(TimeoutError):
@@ -126,35 +158,15 @@ class _SiteVisit:
         snapshot = Snapshot(
             input=self._job.input, url=tidy(main.url), page=page.page, supporting=supporting, site_size=reader.size
         )
-        memory = reader.memory if reads_on and self._pause is None else None
+        memory = reader.memory if reads_on and self._server.pause is None else None
         return Fetched(Evidence(snapshot, [page, *reader.pages]), memory, screenshot, self._report(main))
 
     async def _failed(self, main: MainPage, fault: VisitFault) -> Fetched:
         if isinstance(fault, ServerFault) and fault.response.status == 429:
-            self._pause = pause_asked_for(fault.response.headers)
+            self._server.pause = pause_asked_for(fault.response.headers)
         doubt = await self._visit.source.doubt(fault, main.url, self._job.known_hosts)
         snapshot = Snapshot(input=self._job.input, url=tidy(main.url), failure=fault.failure)
         return Fetched(Evidence(snapshot), network=self._report(main, doubt))
-
-    async def _read_supporting(self, url: str) -> PageEvidence:
-        if self._pause is not None:
-            raise VisitFault("network_error", url, "the server has asked us to slow down")
-        routes = Routes(
-            self._visit, "never" if self._settings.render == "never" else "auto", self._reader.robots.require
-        )
-        try:
-            page = (await routes.read(url)).evidence
-        except VisitFault as fault:
-            if fault.code != "browser_crashed":
-                raise
-            page = (await routes.read(url)).evidence
-        self._note_throttling(page)
-        return page
-
-    def _note_throttling(self, page: PageEvidence) -> None:
-        """Some bot checks come as a 429, and no waiting ends those."""
-        if page.page.status == 429 and not (page.failure and page.failure.code == "bot_wall"):
-            self._pause = pause_asked_for(page.page.headers)
 
     def _report(self, main: MainPage, doubt: str | None = None) -> NetworkReport | None:
         source = self._visit.source
@@ -163,7 +175,7 @@ class _SiteVisit:
         return NetworkReport(
             address=main.address,
             reached=source.reached,
-            pause=self._pause,
+            pause=self._server.pause,
             doubt=doubt,
             had_known_hosts=bool(self._job.known_hosts),
         )

@@ -40,6 +40,7 @@ class Turn:
     def loading(self, deadline: Deadline, last_data: Callable[[], float]) -> Iterator[None]:
         """Around the wait for the page. `last_data` gives the `time.monotonic()` at which the visit last got a byte."""
         slow_after, call_later = SLOW * self._pace.timeout, asyncio.get_running_loop().call_later
+        timer: asyncio.TimerHandle
 
         def check() -> None:
             nonlocal timer

@@ -19,6 +19,7 @@ from webfunc.features.checks.related_links import (
     supporting_links,
 )
 from webfunc.features.evidence import PageEvidence
+from webfunc.render.browser.navigation import Permit
 from webfunc.render.faults import VisitFault
 from webfunc.render.robots import Robots
 from webfunc.render.sitemaps import estimate_site_size
@@ -32,6 +33,8 @@ from webfunc.urls.tidy import host_of
 _SPARE_TRIES = 2  # links that may fail or repeat a page before we give up on filling --pages
 _MAX_REMEMBERED = 12  # pages handed on to a site's other rows
 _BRANCHES_CUT = "not all branch pages were read before --timeout"
+
+Read = Callable[[str, Permit], Awaitable[PageEvidence]]
 
 
 class SiteMemory(msgspec.Struct):
@@ -53,7 +56,7 @@ class SiteMemory(msgspec.Struct):
 class SiteReader:
     """Reads one page at a time, and the site's size beside them. What it has read stands after the deadline."""
 
-    def __init__(self, visit: Visit, memory: SiteMemory, read: Callable[[str], Awaitable[PageEvidence]]) -> None:
+    def __init__(self, visit: Visit, memory: SiteMemory, read: Read) -> None:
         self.pages: list[PageEvidence] = []
         self.size: SiteSize | None = None
         self.memory = memory
@@ -167,7 +170,7 @@ class SiteReader:
         found = None
         with suppress(VisitFault):
             if await self.robots.allows(url):
-                found = await self._read(url)
+                found = await self._read(url, self.robots.require)
         if found and (found.failure or site_of(found.page.url) != self.memory.site):
             found = None
         if len(self.memory.pages) < _MAX_REMEMBERED:

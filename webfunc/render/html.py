@@ -33,11 +33,9 @@ def parse_page(
     too_long = len(html) > limits.MAX_BODY_BYTES
     html = html[: limits.MAX_BODY_BYTES]
     builder = _DomBuilder()
-    builder.read(html if isinstance(html, str) else decode_html(html, kept.get("content-type")))
+    dom = builder.read(html if isinstance(html, str) else decode_html(html, kept.get("content-type")))
     notes = [CUT_NOTE] if too_long or builder.cut else []
-    return Page(
-        requested_url=requested_url or url, url=url, status=status, headers=kept, notes=notes, dom=builder.dom()
-    )
+    return Page(requested_url=requested_url or url, url=url, status=status, headers=kept, notes=notes, dom=dom)
 
 
 class _Full(Exception):
@@ -60,7 +58,7 @@ class _DomBuilder:
         self._map_data = MapData()
         self.data = self._pending.append
 
-    def read(self, html: str) -> None:
+    def read(self, html: str) -> Dom:
         parser = etree.HTMLParser(target=self, encoding="utf-8", huge_tree=True)
         try:
             parser.feed(html.encode(errors="replace").replace(b"\0", b"") or b" ")
@@ -69,9 +67,9 @@ class _DomBuilder:
             self.cut = True
         except etree.XMLSyntaxError:
             pass  # a document without a single element
-
-    def dom(self) -> Dom:
-        return Dom(self.tags, self.parents, self.texts, self.attrs) if self.tags else Dom(["html"], [-1], [""], [{}])
+        dom = Dom(self.tags, self.parents, self.texts, self.attrs) if self.tags else Dom(["html"], [-1], [""], [{}])
+        self.tags, self.parents, self.texts, self.attrs = [], [], [], []  # lxml keeps its target in a reference cycle
+        return dom
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if self._opaque_depth:
