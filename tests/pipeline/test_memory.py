@@ -15,11 +15,11 @@ def test_a_finished_visit_leaves_none_of_its_pages_to_the_collector():
         gc.collect()
         gc.set_debug(gc.DEBUG_SAVEALL)
         try:
-            [outcome] = run_all([Job(input=server.url, trusted=True)], model="default", pages=4, render="never")
+            run_all([Job(input=server.url, trusted=True, snapshot_only=True)], pages=4, render="never")
             gc.collect()
             texts = [each for each in gc.get_referents(*gc.garbage) if isinstance(each, str)]
         finally:
             gc.set_debug(0)
             gc.garbage.clear()
-    assert outcome.result.basis == "site"
+    assert "/contact" in server.requests
     assert MARK not in texts

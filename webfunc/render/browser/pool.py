@@ -22,6 +22,7 @@ _STUCK_AFTER = 4.0  # seconds; an older tab is probably waiting, and doesn't cou
 _BUSY_PERCENT = 92
 _PACE = 0.06  # seconds between extra tabs, so that each one's load shows before the next is let in
 _MEMORY_INTERVAL = 0.5
+_RETIRED_BYTES = 200 * 2**20  # a retired browser and its driver, which take room from the pages until they close
 _FILES_PER_TAB = 100  # two sockets for each connection of a heavy page
 
 
@@ -116,6 +117,7 @@ class BrowserPool:
                     with suppress(VisitFault):
                         await browser.check_health(thoroughly=False)
                         memory += await browser.enforce_memory_limit()
+                        memory += 0 if browser is self._current else _RETIRED_BYTES
                 elif browser is not self._current:
                     await browser.close()
                     self._browsers.discard(browser)
