@@ -13,6 +13,7 @@ def test_a_finished_visit_leaves_none_of_its_pages_to_the_collector():
     routes = {"/": page(f'<p>{MARK}</p><a href="/contact">Contact</a>'), "/contact": page(f"<p>{MARK}</p>")}
     with Server(routes) as server:
         gc.collect()
+        gc.disable()
         gc.set_debug(gc.DEBUG_SAVEALL)
         try:
             run_all([Job(input=server.url, trusted=True, snapshot_only=True)], pages=4, render="never")
@@ -21,5 +22,6 @@ def test_a_finished_visit_leaves_none_of_its_pages_to_the_collector():
         finally:
             gc.set_debug(0)
             gc.garbage.clear()
+            gc.enable()
     assert "/contact" in server.requests
     assert MARK not in texts
