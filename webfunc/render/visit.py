@@ -1,8 +1,9 @@
 """What the pipeline asks of websites: a page or a file, live or recorded, with or without a browser."""
 
+import asyncio
 import re
 from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote, urljoin, urlsplit
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from webfunc.render.browser.pool import BrowserPool
     from webfunc.render.net.live import Network
 
+UNPARSED_NOTE = "read as served, because its styles or scripts did not load in time"
 _REFRESH = re.compile(r"\s*(\d{1,9})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 _MAX_REFRESH_DELAY = limits.PAGE_TIME + limits.EXTRA_PAGE_TIME
 
@@ -154,10 +156,22 @@ class Visit:
     async def _render(self, url: str, permit: Permit | None, with_screenshot: bool) -> Rendered:
         async with self._navigation(url, permit, with_screenshot) as navigation:
             page = await render_page(navigation, url, self.deadline)
+            if navigation.documents and not navigation.parsed and _is_thin(page):
+                page = await self._served_instead(page, permit)
             if not with_screenshot:
                 return Rendered(page)
             with self.deadline.paused():
                 return Rendered(page, await take_screenshot(navigation.tab, page))
+
+    async def _served_instead(self, unparsed: Page, permit: Permit | None) -> Page:
+        """The HTML of a page whose styles or scripts have kept the browser from its content, if that can be had."""
+        with suppress(VisitFault, TimeoutError):
+            async with asyncio.timeout(self.deadline.left * limits.SHARE_FOR_WAITING):
+                page, _ = await self._served_once(unparsed.url, unparsed.requested_url, permit)
+            if page.status == unparsed.status and not _is_thin(page):
+                page.notes.append(UNPARSED_NOTE)
+                return page
+        return unparsed
 
     @asynccontextmanager
     async def _navigation(

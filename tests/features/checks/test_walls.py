@@ -188,7 +188,7 @@ def test_a_broken_frame_speaks_only_for_a_page_that_has_nothing_else():
     frame = "<iframe src=/gone width=600 height=400></iframe>"
     routes = {
         "/gone": answer("<h1>Not found</h1><p>The requested URL was not found on this server.</p>", status=404),
-        "/with-map": page(frame),
+        "/with-map": page(f"{frame}<h1>{frame}</h1>"),
         "/wrapper": f"<title>Rosa</title>{frame}",
     }
     with Server(routes) as server:

@@ -5,7 +5,8 @@ import time
 import pytest
 
 from tests.support import Server
-from tests.visits import PROSE, never, page, visit_paths
+from tests.visits import PROSE, never, page, visit, visit_paths
+from webfunc.render.visit import UNPARSED_NOTE
 
 FILL = "t => document.getElementById('app').innerHTML = t"
 APP = "<div id=app></div>"
@@ -99,3 +100,11 @@ def test_the_content_is_captured(visited, path):
 def test_a_redirect_ends_at_its_destination(visited, path):
     assert visited[path].result.url.endswith("/arrived")
     assert visited[path].snapshot.url.endswith(path)
+
+
+def test_a_page_whose_head_never_finishes_loading_is_read_as_served():
+    head = "".join(f"<link rel=stylesheet href=/{number}.css>" for number in range(80)) + "<script>1</script>"
+    with Server({"/": page(head=head), "*": never}) as server:
+        found = visit(server.url)
+    assert (found.verdict, found.page.rendered, found.page.notes) == (("ok", None), False, [UNPARSED_NOTE])
+    assert "We bake sourdough" in found.text

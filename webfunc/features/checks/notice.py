@@ -173,7 +173,9 @@ class Notice:
         return [line for line in lines if line.first not in embedded] if embedded else lines
 
     def _headings(self, tag: str) -> list[int]:
-        return [node for node in self.document.by_tag(tag) if node not in self._embedded]
+        document, embedded = self.document, self._embedded
+        outside = [node for node in document.by_tag(tag) if node not in embedded]
+        return [node for node in outside if not document.within(node, "iframe", 1)] if embedded else outside
 
     def _is_shown(self, line: Line) -> bool:
         """A link's text is about another page."""
