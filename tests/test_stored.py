@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from tests.commands import URL_ONLY, webfunc
+from tests.reviews import reviewing
 from tests.support import ROOT, SNAPSHOTS
 
 
@@ -50,6 +51,16 @@ def test_a_run_that_was_cut_off_half_way(stored):
     with (stored / "results.csv").open(encoding="utf-8-sig") as file:
         rows = [(row["name"], row["webfunc_function"]) for row in csv.DictReader(file)]
     assert rows == [("Bistro", "single"), ("Nobody", ""), ("Guide", "directory"), ("Bakery", "brand")]
+
+
+def test_a_review_that_was_left_half_way(tmp_path, monkeypatch):
+    stored = shutil.copytree(ROOT / "tests" / "stored" / "2", tmp_path / "stored")
+    monkeypatch.setenv("WEBFUNC_DATA_DIR", str(stored))
+    with reviewing(stored / "reviewed.jsonl") as reviewer:
+        assert reviewer.states() == ["confirmed", "corrected", "skipped", "open"]
+        reviewer.post("undo")
+        reviewer.post("undo")
+        assert reviewer.states() == ["confirmed", "open", "open", "open"]
 
 
 def test_a_released_journal_is_resumed_where_its_list_now_reads_differently(tmp_path):
