@@ -2,7 +2,6 @@
 
 import selectors
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import cycle
@@ -13,13 +12,12 @@ from tests.support import SITES, Server
 
 
 @contextmanager
-def fixture_servers(count: int, delay: float = 0.0) -> Iterator[list[str]]:
-    """The home pages of that many sites. Every request waits `delay` seconds."""
+def fixture_servers(count: int) -> Iterator[list[str]]:
+    """The home pages of that many sites."""
     files = responses()
     hosts = sorted(folder.name for folder in SITES.iterdir() if (folder / "index.html").exists())
 
     def answer(request: Any) -> None:
-        time.sleep(delay)
         origin = f"https://{request.server.fixture}/"
         found = files.get(origin + request.path[1:].partition("?")[0])
         if found is None:

@@ -75,7 +75,8 @@ def lxml_seconds(archive: Archive, urls: list[str]) -> float:
 
 def corpus(options: argparse.Namespace, scratch: Path) -> None:
     archives, urls = options.corpus / "archives", corpus_urls(options.corpus, options.pages)
-    parse = lxml_seconds(Archive(archives), urls)  # which also leaves the archive indexed for all
+    archive = Archive(archives)  # which also leaves it indexed for all
+    parse = min(lxml_seconds(archive, urls) for _ in range(options.rounds))
     listed = list_file(scratch, "corpus.txt", urls)
     replayed = ["-i", listed, "--replay", archives, "--pages", 1]
     measure([*WEBFUNC, "snapshot", *replayed, "-o", scratch / "snapshots"])
