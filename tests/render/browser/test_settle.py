@@ -5,7 +5,7 @@ import time
 import pytest
 
 from tests.support import Server
-from tests.visits import PROSE, never, page, visit, visit_paths
+from tests.visits import PROSE, answer, never, page, visit, visit_paths
 from webfunc.render.visit import UNPARSED_NOTE
 
 FILL = "t => document.getElementById('app').innerHTML = t"
@@ -108,3 +108,12 @@ def test_a_page_whose_head_never_finishes_loading_is_read_as_served():
         found = visit(server.url)
     assert (found.verdict, found.page.rendered, found.page.notes) == (("ok", None), False, [UNPARSED_NOTE])
     assert "We bake sourdough" in found.text
+
+
+def test_a_page_with_many_scripts_is_parsed_after_a_redirect_without_a_stall():
+    # Each script that loads uses up page time. A stall in each of these documents would end in a timeout.
+    scripts = "".join(f"<script src=/{number}.js></script>" for number in range(40))
+    routes = {f"/{hop}": page(f"{scripts}<script>setTimeout(() => location = '/{hop + 1}', 500)</script>") for hop in range(6)}  # fmt: skip
+    with Server(routes | {"/6": page(NEWS), "*": answer("1", content_type="text/javascript")}) as server:
+        found = visit(server.url + "0")
+    assert (found.verdict, found.result.url) == (("ok", None), server.url + "6")

@@ -99,6 +99,10 @@ class _PageClock:
         self._navigation = navigation
         navigation.tab.on("Emulation.virtualTimeBudgetExpired", self._on_spent)
 
+    @property
+    def is_stopped(self) -> bool:
+        return self.is_virtual and not self.is_running
+
     def grant(self, seconds: float, *, despite_requests: bool = False) -> None:
         self.is_virtual = self.is_running = True
         self._navigation.tab.tell(
@@ -148,25 +152,33 @@ class _Settling:
         return time.monotonic() - self._started
 
     async def _parse(self) -> _State:
-        navigation = self._navigation
-
-        def is_over() -> bool:
-            return navigation.parsed or self.is_gone()
-
         if self._clock.is_virtual:
             self._clock.grant(_STEP)  # a redirect inherits the stopped clock
         while self._waited < self._patience * _SHARE_FOR_PARSING:
-            if await navigation.until(is_over, _PARSING_STEP):
+            if await self._until_parsed(_PARSING_STEP):
                 return _State.DRAWING
             await self._scripts.ask("Runtime.evaluate", expression="0")  # stops an endless script
         silent_for = limits.STALLED_CONNECTION
         for _ in range(_MAX_CUTS):
-            navigation.cut_stalled_connections(silent_for)
+            self._navigation.cut_stalled_connections(silent_for)
             grace = min(_GRACE, self._deadline.left * _SHARE_AFTER_CUT)
-            if await navigation.until(is_over, grace):
+            if await self._until_parsed(grace):
                 break
             silent_for = grace / 2
         return _State.DRAWING
+
+    async def _until_parsed(self, seconds: float) -> bool:
+        """Waits for the parser, at most so long. It stops with the clock, and each script that loads uses page time."""
+
+        def is_over() -> bool:
+            return self._navigation.parsed or self.is_gone()
+
+        end = time.monotonic() + seconds
+        while not is_over() and (left := end - time.monotonic()) > 0:
+            if self._clock.is_stopped:
+                self._clock.grant(_STEP)
+            await self._navigation.until(lambda: is_over() or self._clock.is_stopped, left)
+        return is_over()
 
     async def _draw(self) -> _State:
         with suppress(TimeoutError):
