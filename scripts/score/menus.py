@@ -12,8 +12,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from scripts.category_corpus import stored_visit
 from scripts.split import is_set_aside
-from webfunc import snapshot
 from webfunc.features.facts.menus import Candidate, find_menus
 from webfunc.features.page.document import Document
 from webfunc.features.page.lists import LinkList
@@ -52,8 +52,7 @@ def main() -> None:
     scores: dict[str, tuple[list[bool], list[bool]]] = {name: ([], []) for name in DETECTORS}
     for row in map(json.loads, (arguments.corpus / "menus.jsonl").read_text(encoding="utf-8").splitlines()):
         is_aside = is_set_aside(sites.get(row["url"]) or site_of(row["url"]))
-        path = arguments.snapshots / snapshot.file_name(row["url"])
-        page = snapshot.load(path).page if path.exists() else None
+        page = stored_visit(row["url"], [arguments.snapshots]).page
         for name, detect in DETECTORS.items():
             scores[name][is_aside].append(page is not None and is_right(detect(page), row))
         if arguments.mistakes and not scores["webfunc's"][is_aside][-1]:
