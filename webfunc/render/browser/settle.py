@@ -153,7 +153,7 @@ class _Settling:
 
     async def _parse(self) -> _State:
         if self._clock.is_virtual:
-            self._clock.grant(_STEP)  # a redirect inherits the stopped clock
+            self._clock.grant(_STEP)  # a redirect inherits the clock, which may be running despite requests
         while self._waited < self._patience * _SHARE_FOR_PARSING:
             if await self._until_parsed(_PARSING_STEP):
                 return _State.DRAWING
